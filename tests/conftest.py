@@ -1,0 +1,83 @@
+"""Fixtures for every black-box test.
+
+A test that uses `wadi`, `shared_wadi`, `fleet` or `module_fleet` runs twice: with the embedded ClickHouse and with a
+ClickHouse server. `-k embedded` or `-k http` picks one.
+"""
+
+import pytest
+
+from tests.harness.clickhouse import ClickHouseServer
+from tests.harness.fleet import Fleet
+from tests.harness.proxy import FaultProxy
+
+
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=20, help="processes killed in the crash test, over both back ends")
+    parser.addoption("--seed", type=int, default=1, help="seed of the randomised tests")
+
+
+@pytest.fixture(scope="session")
+def seed(request):
+    return request.config.getoption("--seed")
+
+
+@pytest.fixture(scope="session")
+def clickhouse(tmp_path_factory):
+    """One server for the whole run. Tests that kill or pause a server use `own_clickhouse`."""
+    with ClickHouseServer(tmp_path_factory.mktemp("clickhouse")) as server:
+        yield server
+
+
+@pytest.fixture
+def own_clickhouse(tmp_path):
+    with ClickHouseServer(tmp_path / "clickhouse") as server:
+        yield server
+
+
+@pytest.fixture
+def proxy(clickhouse):
+    """A fault proxy in front of the shared ClickHouse: pass its `url` as `clickhouse.url`."""
+    with FaultProxy(clickhouse.port) as fault_proxy:
+        yield fault_proxy
+
+
+@pytest.fixture(scope="module", params=["embedded", "http"])
+def backend(request):
+    """The ClickHouse server to use, or None for the embedded one."""
+    return request.getfixturevalue("clickhouse") if request.param == "http" else None
+
+
+@pytest.fixture
+def fleet(tmp_path, backend):
+    with Fleet(tmp_path, backend) as servers:
+        yield servers
+
+
+@pytest.fixture(scope="module")
+def module_fleet(tmp_path_factory, backend):
+    with Fleet(tmp_path_factory.mktemp("module"), backend) as servers:
+        yield servers
+
+
+@pytest.fixture
+def embedded_fleet(tmp_path):
+    with Fleet(tmp_path) as servers:
+        yield servers
+
+
+@pytest.fixture
+def http_fleet(tmp_path, clickhouse):
+    with Fleet(tmp_path, clickhouse) as servers:
+        yield servers
+
+
+@pytest.fixture
+def wadi(fleet):
+    """An empty server of the test's own."""
+    return fleet.start()
+
+
+@pytest.fixture(scope="module")
+def shared_wadi(module_fleet):
+    """One server for a module's tests, which keep apart by `unique` names and do not stop it."""
+    return module_fleet.start()

@@ -1,0 +1,46 @@
+"""The Wadi servers of one test or module, which are all gone when it ends."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Self
+
+from tests.harness.clickhouse import ClickHouseServer
+from tests.harness.records import unique
+from tests.harness.wadi import Settings, Wadi
+
+TEST_SETTINGS = {"ingestion.flush-interval-ms": 20}
+
+
+class Fleet:
+    """Its servers embed ClickHouse, or share the given one, each as a tenant of its own unless settings name one."""
+
+    def __init__(self, directory: Path, clickhouse: ClickHouseServer | None = None) -> None:
+        self._directory = directory
+        self._clickhouse = clickhouse
+        self._servers: list[Wadi] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for server in self._servers:
+            server.kill()
+            # pytest shows this for failed tests only.
+            print(f"--- {server.log_path}\n{server.log()[-3000:]}")
+
+    def create(
+        self,
+        settings: Settings | None = None,
+        *,
+        arguments: Iterable[str] = (),
+        environment: Mapping[str, str] | None = None,
+    ) -> Wadi:
+        """A server that is not started yet."""
+        remote = {"clickhouse.url": self._clickhouse.url, "tenant": unique("t")} if self._clickhouse else {}
+        directory = self._directory / unique("wadi-")
+        all_settings = {**TEST_SETTINGS, **remote, **(settings or {})}
+        self._servers.append(Wadi(directory, all_settings, arguments=arguments, environment=environment))
+        return self._servers[-1]
+
+    def start(self, settings: Settings | None = None) -> Wadi:
+        return self.create(settings).start()
