@@ -1,0 +1,9 @@
+package shop;
+
+final class OutOfStockException extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    OutOfStockException(String item) {
+        super(item + " is out of stock");
+    }
+}
