@@ -93,6 +93,25 @@ class CorrelationTest extends AgentFixture {
     }
 
     @Test
+    void followsAnOnCompletionButNotTheNextUseOfTheExchange() throws Exception {
+        start(routes -> {
+            routes.from("direct:in")
+                    .routeId("main")
+                    .onCompletion()
+                    .to("direct:done")
+                    .end()
+                    .log("a");
+            routes.from("direct:done").routeId("done").log("b");
+            routes.from("direct:again").routeId("again").log("c");
+        });
+        context.createProducerTemplate().send("direct:again", send("x"));
+
+        assertSameCorrelation("main", "done");
+        assertThat(execution("again").get("correlationId"))
+                .isNotEqualTo(execution("main").get("correlationId"));
+    }
+
+    @Test
     void crossesApplicationsOverHttpAndLeavesNoHeaderBehind() throws Exception {
         String url = "http://127.0.0.1:" + StubServer.freePort() + "/stock";
         settings.put("wadi.application", "warehouse");

@@ -1,6 +1,7 @@
 package io.wadi.agent.record;
 
 import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.SafeCopyProperty;
 
 /**
@@ -16,6 +17,9 @@ final class Cursor implements SafeCopyProperty {
     /** Whether the correlation header was added for the send that is under way. */
     boolean headerLent;
 
+    /** Whether the exchange has come out of its outermost route. */
+    private boolean spent;
+
     private Cursor(Step step) {
         this.step = step;
     }
@@ -25,12 +29,32 @@ final class Cursor implements SafeCopyProperty {
         return exchange.getExchangeExtension().getSafeCopyProperty(KEY, Cursor.class);
     }
 
+    /** The step that is sending the exchange into a route, or null if the exchange is new or is being used again. */
+    static Step callerOf(Exchange exchange) {
+        Cursor cursor = of(exchange);
+        if (cursor == null || cursor.spent && exchange.getProperty(ExchangePropertyKey.ON_COMPLETION) == null) {
+            return null;
+        }
+        return cursor.step;
+    }
+
+    /** Takes an exchange that leaves a route back to its caller, which may be null. */
+    static void returnTo(Exchange exchange, Step caller) {
+        Cursor cursor = of(exchange);
+        if (caller != null) {
+            move(exchange, caller);
+        } else if (cursor != null) {
+            cursor.spent = true;
+        }
+    }
+
     static void move(Exchange exchange, Step step) {
         Cursor cursor = of(exchange);
         if (cursor == null) {
             exchange.getExchangeExtension().setSafeCopyProperty(KEY, new Cursor(step));
         } else {
             cursor.step = step;
+            cursor.spent = false;
         }
     }
 

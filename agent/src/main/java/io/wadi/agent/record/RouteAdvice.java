@@ -28,8 +28,7 @@ public final class RouteAdvice implements CamelInternalProcessorAdvice<RouteAdvi
 
     @Override
     public Visit before(Exchange exchange) {
-        Cursor cursor = Cursor.of(exchange);
-        Step caller = cursor == null ? null : cursor.step;
+        Step caller = Cursor.callerOf(exchange);
         Execution execution = recorder.beginExecution(route, exchange, caller);
         return execution == null ? null : new Visit(execution, caller);
     }
@@ -40,9 +39,7 @@ public final class RouteAdvice implements CamelInternalProcessorAdvice<RouteAdvi
             return;
         }
         recorder.endExecution(visit.execution, exchange);
-        if (visit.caller != null) {
-            Cursor.move(exchange, visit.caller);
-        }
+        Cursor.returnTo(exchange, visit.caller);
     }
 
     /** Innermost, because Camel skips {@link #after} when a later advice throws, and resets pooled exchanges outside. */
