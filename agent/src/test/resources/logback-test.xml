@@ -5,6 +5,7 @@
     </encoder>
   </appender>
   <logger name="io.wadi" level="info"/>
+  <logger name="org.apache.camel.main" level="info"/>
   <root level="warn">
     <appender-ref ref="console"/>
   </root>

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Starts applications in their own JVMs, with the packaged jar on the classpath and only the URL set. */
+/** Starts applications in their own JVMs, with the packaged jar on the classpath. */
 @Timeout(120)
 class LaunchIT extends AgentFixture {
     private static final String AGENT_JAR =
@@ -29,9 +29,16 @@ class LaunchIT extends AgentFixture {
 
     @Test
     void isFoundUnderCamelMain() throws Exception {
-        runCamelMain(Map.of("WADI_URL", server.url()));
+        runCamelMain(Map.of("WADI_URL", server.url(), "WADI_TOKEN", "hunter2"));
 
         assertReported("main-shop");
+        assertThat(last(server.requests("")).headers().getFirst("Authorization"))
+                .isEqualTo("Bearer hunter2");
+        // Camel Main logs every property that was looked up.
+        assertThat(directory.resolve("output.log"))
+                .content()
+                .contains("wadi.url")
+                .doesNotContain("hunter2");
     }
 
     @Test
