@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(wadi VERSION 0.1.0 LANGUAGES CXX)
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(src/base)
+add_subdirectory(src/clickhouse)
+add_subdirectory(src/http)
+add_subdirectory(src/landing)
+add_subdirectory(src/camel)
+add_subdirectory(src/app)
+add_subdirectory(tests/unit)
+add_subdirectory(bench/load)

@@ -1,0 +1,1 @@
+wadi_library(base PkgConfig::deflate PkgConfig::zstd OpenSSL::Crypto CURL::libcurl)
