@@ -1,0 +1,1 @@
+wadi_library(http wadi_base yaml-cpp)

@@ -1,0 +1,35 @@
+#include "http/access.hpp"
+
+#include <boost/url/authority_view.hpp>
+
+#include "base/text.hpp"
+
+namespace wadi::http {
+
+bool is_loopback(std::string_view host) {
+  const auto authority = boost::urls::parse_authority(host);
+  if (!authority || authority->has_userinfo()) return false;
+  switch (authority->host_type()) {
+    case boost::urls::host_type::ipv4:
+      return authority->host_ipv4_address().is_loopback();
+    case boost::urls::host_type::ipv6:
+      return authority->host_ipv6_address().is_loopback();
+    default:
+      return lower_ascii(authority->host()) == "localhost";
+  }
+}
+
+std::optional<Response> refuse_foreign(const Request& request) {
+  const std::string_view host = request.header("host");
+  if (!is_loopback(host)) return error_response(403, "the Host header must name localhost or a loopback address");
+
+  const std::string_view origin = request.header("origin");
+  const std::string_view site = request.header("sec-fetch-site");
+  const bool follows_link = request.method == "GET" && request.header("sec-fetch-mode") == "navigate";
+  const bool foreign_origin = !origin.empty() && lower_ascii(origin) != "http://" + lower_ascii(host);
+  const bool foreign_site = (site == "cross-site" || site == "same-site") && !follows_link;
+  if (foreign_origin || foreign_site) return error_response(403, "requests from other sites are refused");
+  return std::nullopt;
+}
+
+}  // namespace wadi::http

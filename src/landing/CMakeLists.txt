@@ -1,0 +1,1 @@
+wadi_library(landing wadi_clickhouse wadi_http)

@@ -1,0 +1,200 @@
+#include "landing/masking.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace wadi::landing {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+constexpr std::size_t max_authority_bytes = 512;
+constexpr std::size_t max_tag_bytes = 256;
+
+constexpr bool is_separator(char c) { return c == '-' || c == '_' || c == '.'; }
+constexpr bool is_name_character(char c) { return is_alphanumeric(c) || is_separator(c) || !is_ascii(c); }
+constexpr char fold(char c) { return is_letter(c) ? static_cast<char>(c | 0x20) : c; }
+
+/// Five bits for each character, the same in either case; 0 for a separator.
+constexpr auto codes = [] {
+  std::array<std::uint8_t, 256> table{};
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    const auto c = static_cast<char>(i);
+    if (!is_separator(c)) table.at(i) = is_letter(c) ? fold(c) - 'a' + 1 : 27;
+  }
+  return table;
+}();
+
+constexpr unsigned roll(unsigned ending, char c) {
+  const unsigned code = codes[static_cast<unsigned char>(c)];
+  return code == 0 ? ending : ((ending << 5) | code) & 0x7FFFU;
+}
+
+bool ends_with_word(std::string_view text, std::string_view word) {
+  for (; !text.empty() && !word.empty(); text.remove_suffix(1)) {
+    if (is_separator(text.back())) continue;
+    if (fold(text.back()) != word.back()) return false;
+    word.remove_suffix(1);
+  }
+  return word.empty();
+}
+
+/// Text to replace by the mask, between `quote`s.
+struct Secret {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  std::string_view quote;
+};
+
+std::size_t end_at(std::string_view text, std::size_t position) { return std::min(position, text.size()); }
+
+/// The quote at `position`, with the backslashes that it has when JSON is nested in a JSON string.
+std::string_view quote_at(std::string_view text, std::size_t position) {
+  const std::size_t mark = text.find_first_not_of('\\', position);
+  if (mark == npos || (text[mark] != '"' && text[mark] != '\'')) return {};
+  return text.substr(position, mark + 1 - position);
+}
+
+std::size_t closing_quote(std::string_view text, std::size_t from, std::string_view quote) {
+  for (std::size_t mark = from; (mark = text.find(quote.back(), mark)) != npos; ++mark) {
+    const std::size_t backslashes = mark - 1 - text.find_last_not_of('\\', mark - 1);
+    if (backslashes % (2 * quote.size()) == quote.size() - 1) return mark + 1 - quote.size();
+  }
+  return text.size();
+}
+
+std::size_t closing_bracket(std::string_view text, std::size_t from, std::string_view quote) {
+  int depth = 0;
+  for (std::size_t i = from; i < text.size(); ++i) {
+    if (text.substr(i).starts_with(quote)) {
+      i = closing_quote(text, i + quote.size(), quote) + quote.size() - 1;
+    } else if (text[i] == '{' || text[i] == '[') {
+      ++depth;
+    } else if ((text[i] == '}' || text[i] == ']') && --depth == 0) {
+      return i + 1;
+    }
+  }
+  return text.size();
+}
+
+std::size_t end_of_bare_value(std::string_view text, std::size_t begin, char sign) {
+  const std::string_view value = text.substr(begin);
+  if (value.starts_with("RAW(")) return end_at(text, end_at(text, text.find(')', begin)) + 1);
+  if (sign == ':') return end_at(text, text.find_first_of("\r\n\"\\", begin));
+  const bool has_scheme = value.starts_with("Bearer ") || value.starts_with("Basic ");
+  return end_at(text, text.find_first_of(" \t\r\n&,;\"'\\<)]}", has_scheme ? text.find(' ', begin) + 1 : begin));
+}
+
+std::optional<Secret> element_text(std::string_view text, std::size_t name_end) {
+  const std::size_t from = name_end - std::min(name_end, max_tag_bytes);
+  const std::size_t opening = text.substr(from, name_end - from).find_last_of("</> \"");
+  const std::size_t closing = text.substr(name_end, max_tag_bytes).find('>');
+  if (opening == npos || text[from + opening] != '<' || closing == npos) return std::nullopt;
+  const std::size_t begin = name_end + closing + 1;
+  const bool is_cdata = text.substr(begin).starts_with("<![CDATA[");
+  const std::size_t end = end_at(text, is_cdata ? end_at(text, text.find("]]>", begin)) + 3 : text.find('<', begin));
+  if (trim(text.substr(begin, end - begin)).empty()) return std::nullopt;
+  return Secret{.begin = begin, .end = end};
+}
+
+/// The value of the name that ends at `name_end`, if it has one.
+std::optional<Secret> value_after(std::string_view text, std::size_t name_end, bool ends_in_word) {
+  const std::string_view name_quote = quote_at(text, name_end);
+  const std::size_t sign = text.find_first_not_of(" \t", name_end + name_quote.size());
+  if (sign == npos || (text[sign] != ':' && text[sign] != '=')) return element_text(text, name_end);
+  // Leaves "TokenStore.java:42" and "TokenException: expired" alone.
+  if (text[sign] == ':' && name_quote.empty() && !ends_in_word) return std::nullopt;
+
+  const std::size_t begin = text.find_first_not_of(name_quote.empty() ? " \t" : " \t\r\n", sign + 1);
+  if (begin == npos) return std::nullopt;
+  if (const std::string_view quote = quote_at(text, begin); !quote.empty()) {
+    return Secret{.begin = begin + quote.size(), .end = closing_quote(text, begin + quote.size(), quote)};
+  }
+  if (name_quote.empty()) return Secret{.begin = begin, .end = end_of_bare_value(text, begin, text[sign])};
+  const bool nested = text[begin] == '{' || text[begin] == '[';
+  const std::size_t end =
+      nested ? closing_bracket(text, begin, name_quote) : end_at(text, text.find_first_of(",]} \r\n", begin));
+  return Secret{.begin = begin, .end = end, .quote = name_quote};
+}
+
+/// The password of the URI whose scheme ends at `colon`.
+std::optional<Secret> uri_password(std::string_view text, std::size_t colon) {
+  const std::size_t begin = end_at(text, text.find_first_not_of("/\\", colon + 1));
+  if (begin < colon + 3) return std::nullopt;
+  std::string_view rest = text.substr(begin, max_authority_bytes);
+  rest = rest.substr(0, rest.find_first_of(" \t\r\n\"<>"));
+  const std::size_t user_end = rest.find_first_of(":/?#[");
+  if (user_end == npos || rest[user_end] != ':') return std::nullopt;
+  const std::size_t first_at = rest.find('@', user_end);
+  if (first_at == npos) return std::nullopt;
+  const std::size_t after_digits = rest.find_first_not_of("0123456789", user_end + 1);
+  if (std::string_view("/?#\\,").contains(rest[after_digits]) && after_digits > user_end + 1) return std::nullopt;
+  const std::size_t last_at = rest.substr(0, rest.find_first_of("/?#,", first_at)).rfind('@');
+  return Secret{.begin = begin + user_end + 1, .end = begin + last_at};
+}
+
+}  // namespace
+
+Masker::Masker(const std::vector<std::string>& words) {
+  for (const std::string& given : words) {
+    std::string word = lower_ascii(given);
+    std::erase_if(word, is_separator);
+    if (word.size() < 3) fail(Fault::Invalid, "masking.names: '{}' is too short; use three letters or more", given);
+    unsigned ending = 0;
+    for (const char c : word) ending = roll(ending, c);
+    endings_.set(ending);
+    words_.push_back(std::move(word));
+  }
+}
+
+std::size_t Masker::find_word(std::string_view text, std::size_t from) const {
+  unsigned ending = 0;
+  for (std::size_t i = from; i < text.size(); ++i) {
+    ending = roll(ending, text[i]);
+    if (!endings_[ending] || is_separator(text[i])) [[likely]]
+      continue;
+    const std::string_view head = text.substr(from, i + 1 - from);
+    if (std::ranges::any_of(words_, [&](const std::string& word) { return ends_with_word(head, word); })) return i + 1;
+  }
+  return npos;
+}
+
+std::string_view Masker::mask(std::string_view text, std::string& scratch) const {
+  std::vector<Secret> secrets;
+  for (std::size_t position = 0; (position = find_word(text, position)) != npos;) {
+    const std::size_t word_end = position;
+    while (position < text.size() && is_name_character(text[position])) ++position;
+    const auto secret = value_after(text, position, position == word_end);
+    if (!secret || secret->end <= secret->begin) continue;
+    secrets.push_back(*secret);
+    position = secret->end;
+  }
+  if (text.contains('@')) {
+    for (std::size_t slash = 1; (slash = text.find('/', slash)) != npos; ++slash) {
+      const std::size_t colon = text.find_last_not_of('\\', slash - 1);
+      if (colon == npos || text[colon] != ':') continue;
+      if (const auto secret = uri_password(text, colon)) secrets.push_back(*secret);
+    }
+  }
+  if (secrets.empty()) return text;
+
+  std::ranges::sort(secrets, {}, &Secret::begin);
+  scratch.clear();
+  std::size_t copied = 0;
+  for (const Secret& secret : secrets) {
+    if (secret.begin >= copied) {
+      scratch += fmt::format("{0}{1}{2}{1}", text.substr(copied, secret.begin - copied), secret.quote, masked_value);
+    }
+    copied = std::max(copied, secret.end);
+  }
+  return scratch += text.substr(copied);
+}
+
+std::string Masker::masked(std::string_view text) const {
+  std::string scratch;
+  return std::string(mask(text, scratch));
+}
+
+}  // namespace wadi::landing

@@ -1,0 +1,31 @@
+#include "landing/rows.hpp"
+
+namespace wadi::landing {
+
+std::string Landing::in_this_batch() const {
+  return fmt::format("(batch = {} AND source = {})", batch.number, batch.source);
+}
+
+void BatchBlock::store(const Landing& landing, const clickhouse::Table& table, Millis time) const {
+  // The block is stored whole or not at all, so looking for any one of its rows is enough.
+  const std::string row = table.time_column.empty() ? "1" : table.time_column + " = " + clickhouse::instant(time);
+  insert_into(landing.engine, {.table = table.sql_name(),
+                               .stored_test = fmt::format("SELECT count() > 0 FROM {} WHERE {} AND {}",
+                                                          table.sql_name(), row, has_batch(landing)),
+                               .id = fmt::format("wadi-{:x}-{}-{}-{}", landing.batch.source, landing.batch.number,
+                                                 table.name, table.partition_around(time).first),
+                               .first_attempt = landing.batch.first_attempt});
+}
+
+void SumRows::begin_row(const Landing& landing) {
+  tenant_id_.add(landing.tenant);
+  server_received_at_.add(landing.batch.records.back().received_at);
+  batches_.items.add(landing.batch.source, landing.batch.number);
+  batches_.end_row();
+}
+
+std::string SumRows::has_batch(const Landing& landing) const {
+  return fmt::format("batches[toUInt64({})] >= {}", landing.batch.source, landing.batch.number);
+}
+
+}  // namespace wadi::landing
