@@ -1,0 +1,110 @@
+#include "app/commands.hpp"
+
+#include <unistd.h>
+
+#include <iostream>
+
+#include "app/service.hpp"
+#include "base/text.hpp"
+#include "http/api_client.hpp"
+
+namespace wadi::app {
+namespace {
+
+/// How long a directory's holder may take to serve, or to let go.
+constexpr std::chrono::seconds holder_patience{30};
+
+/// The API of a target, wherever that runs.
+class Session {
+ public:
+  explicit Session(const Target& target) {
+    std::optional<std::string> url = target.server_url;
+    const std::string& path = target.settings.data_directory;
+    const auto deadline = std::chrono::steady_clock::now() + holder_patience;
+    while (!url) {
+      if (auto directory = DataDirectory::try_hold(path)) {
+        api_ = std::make_unique<http::ApiClient>(service_.emplace(target.settings, std::move(directory)).router);
+        return;
+      }
+      url = DataDirectory::server_url(path);
+      if (!url) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      if (std::chrono::steady_clock::now() > deadline) {
+        fail(Fault::Unavailable, "another Wadi process is using {} and does not serve; try again later", path);
+      }
+    }
+    api_ = std::make_unique<http::ApiClient>(*url, hour_ms);
+  }
+
+  std::string get(std::string_view path) { return api_->call("GET", path); }
+  std::string post(std::string_view path, const json::object& body) {
+    return api_->call("POST", path, json::serialize(body));
+  }
+
+ private:
+  std::optional<Service> service_;
+  std::unique_ptr<http::ApiClient> api_;
+};
+
+bool confirm(std::string_view question) {
+  std::cout << question << " [y/N] " << std::flush;
+  std::string answer;
+  std::getline(std::cin, answer);
+  answer = lower_ascii(trim(answer));
+  return answer == "y" || answer == "yes";
+}
+
+}  // namespace
+
+void init(const Target& target) {
+  // Any statement prepares the schema first.
+  Session(target).get("/storage");
+  std::cout << "The schema is ready.\n";
+}
+
+void run_sql(const Target& target, const std::string& query, const std::optional<std::string>& format) {
+  const std::string usual = isatty(STDOUT_FILENO) != 0 ? "PrettyCompact" : "TSV";
+  std::cout << Session(target).post("/sql", {{"query", valid_utf8(query)}, {"format", format.value_or(usual)}});
+}
+
+void show_status(const Target& target, bool as_json) {
+  const std::string text = Session(target).get("/status");
+  if (as_json) {
+    std::cout << text << '\n';
+    return;
+  }
+  const json::value status = json::parse(text);
+  constexpr std::array counts{"received", "stored", "duplicate", "rejected", "waiting"};
+  std::cout << fmt::format("{:<14}{:>12}{:>12}\n", "feed", fmt::join(counts, ""), "lag");
+  for (const auto& feed : status.at("feeds").as_array()) {
+    std::cout << fmt::format("{:<14}", text_of(feed.at("name")));
+    for (const char* count : counts) std::cout << fmt::format("{:>12}", integer_of(feed.at(count)));
+    std::cout << fmt::format("{:>9} ms\n", integer_of(feed.at("lagMs")));
+  }
+  std::cout << "\nlast error: " << (status.at("lastError").is_null() ? "none" : text_of(status.at("lastError")))
+            << '\n';
+  if (const auto damaged = integer_of(status.at("damagedBytes")); damaged > 0) {
+    std::cout << damaged << " bytes of the spool were damaged; the table `rejects` says where\n";
+  }
+}
+
+void apply_retention(const Target& target, bool confirmed) {
+  Session session(target);
+  const json::object wanted{{"clickhouse.ttl-days", target.settings.ttl_days},
+                            {"clickhouse.stats-ttl-days", target.settings.stats_ttl_days}};
+  const json::array plan = json::parse(session.post("/retention/plan", wanted)).as_array();
+  if (plan.empty()) {
+    std::cout << "No table keeps data for longer than is configured; nothing to do.\n";
+    return;
+  }
+  for (const auto& change : plan) {
+    std::cout << fmt::format("{:<20} from {} to {} days, which deletes {} rows\n", text_of(change.at("table")),
+                             integer_of(change.at("fromDays")), integer_of(change.at("toDays")),
+                             integer_of(change.at("expiringRows")));
+  }
+  if (!confirmed && !confirm("Delete them for good?"))
+    fail(Fault::Invalid, "nothing was changed; confirm, or pass --yes");
+  session.post("/retention/apply", wanted);
+  std::cout << "The retention is applied.\n";
+}
+
+}  // namespace wadi::app

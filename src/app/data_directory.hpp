@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/file.hpp"
+
+namespace wadi::app {
+
+/// A data directory, held by this process alone for as long as this lives.
+class DataDirectory {
+ public:
+  /// Creates it if need be. Null if another process holds it.
+  static std::unique_ptr<DataDirectory> try_hold(const std::filesystem::path& path);
+
+  /// The address of the server that holds it, once that serves.
+  static std::optional<std::string> server_url(const std::filesystem::path& path);
+
+  explicit DataDirectory(std::filesystem::path path) : path_(std::move(path)), lock_(path_ / "lock") {}
+  DataDirectory(const DataDirectory&) = delete;
+  DataDirectory& operator=(const DataDirectory&) = delete;
+  ~DataDirectory();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  void announce(const std::string& url);
+
+ private:
+  std::filesystem::path path_;
+  File lock_;
+  bool has_announced_ = false;
+};
+
+}  // namespace wadi::app

@@ -1,0 +1,71 @@
+#include <spdlog/spdlog.h>
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "app/commands.hpp"
+#include "app/service.hpp"
+#include "camel/demo/demo.hpp"
+#include "http/server.hpp"
+
+namespace wadi::app {
+namespace {
+
+/// Threads inherit the mask, so this comes before the first of them.
+sigset_t block_stop_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
+
+void allow_many_connections() {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
+/// Made-up traffic never mixes with real data.
+void claim_for_demo(const DataDirectory& directory) {
+  const auto mark = directory.path() / "demo";
+  if (exists(mark)) return;
+  if (exists(directory.path() / "spool")) {
+    fail(Fault::Invalid, "{} holds real data; give --demo a directory of its own", directory.path().string());
+  }
+  replace_file(mark, "This directory holds the made-up traffic of `wadi serve --demo`.\n");
+}
+
+}  // namespace
+
+void serve(Settings settings, bool with_demo) {
+  const sigset_t stop_signals = block_stop_signals();
+  allow_many_connections();
+  if (with_demo && !settings.clickhouse_url.empty()) settings.tenant = "demo";
+
+  http::Server server(settings.listen);
+  auto directory = DataDirectory::try_hold(settings.data_directory);
+  if (!directory) {
+    fail(Fault::Conflict, "another Wadi process is using {}; stop it, or choose another --data-dir",
+         settings.data_directory);
+  }
+  if (with_demo) claim_for_demo(*directory);
+  Service service(std::move(settings), std::move(directory));
+  service.start();
+  service.directory->announce(server.url());
+  server.start(service.router);
+  spdlog::info("serving at {}, with data in {}", server.url(), service.settings.data_directory);
+  {
+    std::jthread demo;
+    if (with_demo)
+      demo = std::jthread([url = server.url()](const std::stop_token& stop) { camel::run_demo(url, stop); });
+    int signal = 0;
+    sigwait(&stop_signals, &signal);
+  }
+  spdlog::info("stopping");
+  server.stop();
+}
+
+}  // namespace wadi::app

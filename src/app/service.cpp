@@ -1,0 +1,102 @@
+#include "app/service.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "base/periodic.hpp"
+#include "base/text.hpp"
+#include "http/openapi.hpp"
+#include "http/static_files.hpp"
+
+namespace wadi::app {
+namespace {
+
+constexpr std::string_view api_types =
+#include "app/api_types.yaml.inc"
+    ;
+
+/// Bounds the writer's memory, which is a few times this.
+constexpr std::uint64_t max_batch_bytes = 128 << 20;
+
+std::unique_ptr<clickhouse::Engine> make_engine(const Settings& settings, const DataDirectory& directory) {
+  const std::string database = settings.database(settings.clickhouse_database);
+  const clickhouse::Limits limits{settings.query_timeout, settings.query_memory, {database}};
+  if (settings.clickhouse_url.empty()) return make_embedded_engine(directory.path() / "clickhouse", database, limits);
+  const HttpClientOptions options{.timeout = settings.clickhouse_timeout,
+                                  .user = settings.clickhouse_user,
+                                  .password = settings.clickhouse_password,
+                                  .ca_file = settings.clickhouse_ca_file};
+  return make_http_engine(settings.clickhouse_url, options, database, limits);
+}
+
+landing::SpoolOptions spool_options(const Settings& settings) {
+  return {.capacity = {.records = static_cast<std::uint64_t>(settings.buffer_capacity),
+                       .bytes = static_cast<std::uint64_t>(settings.buffer_bytes)},
+          .batch = {.records = static_cast<std::uint64_t>(settings.batch_size), .bytes = max_batch_bytes},
+          .flush_interval = settings.flush_interval};
+}
+
+/// The web UI keeps its state in the path, so every path that is not a file's gives its page.
+http::Response web_ui(const http::Request& request) {
+  const std::string path = request.arguments.text("path").value_or("");
+  const bool is_asset = path.starts_with("assets/");
+  http::Response response = http::packaged_file("ui", is_asset || path.starts_with("favicon.") ? path : "index.html");
+  response.headers.emplace_back("Cache-Control", is_asset ? "max-age=31536000, immutable" : "no-cache");
+  return response;
+}
+
+}  // namespace
+
+Service::Service(Settings given, std::unique_ptr<DataDirectory> held)
+    : settings(std::move(given)),
+      directory(std::move(held)),
+      masker(split(settings.masked_names, ",")),
+      tables(static_cast<int>(settings.ttl_days), static_cast<int>(settings.stats_ttl_days)),
+      database(make_engine(settings, *directory), tables.schema(settings.database(settings.clickhouse_database))),
+      user_sql(database, {database.schema().database}),
+      spool(directory->path() / "spool", spool_options(settings)),
+      intake(spool, masker, metrics),
+      camel(database, tables, intake,
+            {.tenant = settings.tenant,
+             .agent_timings = {settings.heartbeat_interval, settings.stale_after, settings.dead_after}}) {
+  router.add_types(api_types);
+  camel.add_routes(router, [this] {
+    if (writer_) writer_->await_attempt();
+  });
+  add_status_routes(*this);
+  add_database_routes(*this);
+  http::add_openapi_routes(router);
+  router.add({.method = "GET", .path = "/{path...}", .lane = http::Lane::Ingest, .handler = http::answer(web_ui)});
+}
+
+Service::~Service() {
+  for (auto& chore : chores_) chore.request_stop();
+  chores_.clear();
+  spool.await_commits();
+}
+
+void Service::start() {
+  try {
+    database.prepare();
+    camel.restore();
+  } catch (const Error& error) {
+    if (error.fault() != Fault::Unavailable) throw;
+    spdlog::warn("{}; records are accepted, and wait on disk", error.what());
+  }
+  writer_.emplace(spool,
+                  landing::Writer::Destination{.engine = database,
+                                               .tenant = settings.tenant,
+                                               .feeds = camel.feeds(),
+                                               .rejects = tables.rejects,
+                                               .prepare = [this] { camel.prepare_to_land(); }},
+                  metrics);
+  chores_.push_back(run_periodically(second_ms, [this] { camel.watch_agents(); }));
+  chores_.push_back(run_periodically(second_ms, [this] { camel.maintain_storage(); }));
+  if (!settings.clickhouse_url.empty()) chores_.push_back(run_periodically(second_ms, [this] { database.check(); }));
+}
+
+std::string Service::ingestion_problem() const {
+  const std::string write_error = spool.status().write_error;
+  return write_error.empty() && writer_ ? writer_->last_error() : write_error;
+}
+
+}  // namespace wadi::app

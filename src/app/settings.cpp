@@ -1,0 +1,162 @@
+#include "app/settings.hpp"
+
+#include <unistd.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <variant>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "base/text.hpp"
+#include "clickhouse/retention.hpp"
+
+namespace wadi::app {
+namespace {
+
+struct Number {
+  std::int64_t Settings::* member;
+  std::int64_t least = 1;
+  std::int64_t most = std::int64_t{1} << 50;
+};
+
+struct Setting {
+  std::string_view key;
+  std::variant<std::string Settings::*, Number> target;
+  std::string_view default_value;
+  std::string_view meaning;
+};
+
+constexpr auto settings = std::to_array<Setting>({
+    {"server.listen", &Settings::listen, "127.0.0.1:8081", "A loopback address; port 0 takes a free one"},
+    {"data-dir", &Settings::data_directory, "./wadi-data", "Holds the spool and the embedded database"},
+    {"tenant", &Settings::tenant, "default", "Any other name is added to each database's, as in `wadi_acme`"},
+    {"clickhouse.url", &Settings::clickhouse_url, "",
+     "A ClickHouse server's HTTP or HTTPS address; none means embedded"},
+    {"clickhouse.user", &Settings::clickhouse_user, "", "The user on that server"},
+    {"clickhouse.password", &Settings::clickhouse_password, "", "That user's password"},
+    {"clickhouse.ca-file", &Settings::clickhouse_ca_file, "", "Certificates to trust instead of the system's"},
+    {"clickhouse.timeout-ms", Number{&Settings::clickhouse_timeout, 1, day_ms}, "60000",
+     "How long to wait for that server's answer"},
+    {"clickhouse.database", &Settings::clickhouse_database, "wadi",
+     "The Camel feed's database, and the default one of `wadi sql`"},
+    {"clickhouse.ttl-days", Number{&Settings::ttl_days, 1, clickhouse::max_retention_days}, "30",
+     "Retention of executions, metrics, logs, agent events and rejects"},
+    {"clickhouse.stats-ttl-days", Number{&Settings::stats_ttl_days, 1, clickhouse::max_retention_days}, "365",
+     "Retention of rollups"},
+    {"query.timeout-ms", Number{&Settings::query_timeout, 1, day_ms}, "30000", "The time limit of each query"},
+    {"query.memory-bytes", Number{&Settings::query_memory, 1 << 20}, "1073741824", "The memory limit of each query"},
+    {"ingestion.buffer-capacity", Number{&Settings::buffer_capacity}, "1000000",
+     "Records that may be accepted and not yet stored"},
+    {"ingestion.buffer-bytes", Number{&Settings::buffer_bytes}, "1073741824", "The same in bytes, on disk"},
+    {"ingestion.batch-size", Number{&Settings::batch_size}, "200000", "Store a batch at this many records"},
+    {"ingestion.flush-interval-ms", Number{&Settings::flush_interval, 0, day_ms}, "1000",
+     "Or when its oldest record has waited this long"},
+    {"masking.names", &Settings::masked_names,
+     "authorization, cookie, password, passwd, passphrase, secret, token, api-key, access-key, private-key",
+     "A name that contains one of these has its value masked"},
+    {"agents.heartbeat-interval-ms", Number{&Settings::heartbeat_interval, 1, day_ms}, "30000", "What agents are told"},
+    {"agents.stale-after-ms", Number{&Settings::stale_after, 1, day_ms}, "90000",
+     "The silence that makes an agent STALE"},
+    {"agents.dead-after-ms", Number{&Settings::dead_after, 1, day_ms}, "300000",
+     "The further silence that makes it DEAD"},
+});
+
+void assign(Settings& values, std::string_view key, std::string_view text, std::string_view origin) {
+  const auto* setting = std::ranges::find(settings, key, &Setting::key);
+  if (setting == settings.end())
+    fail(Fault::Invalid, "{}: unknown setting '{}'; `wadi settings` lists them", origin, key);
+  const auto* number = std::get_if<Number>(&setting->target);
+  if (number == nullptr) {
+    values.*std::get<0>(setting->target) = text;
+    return;
+  }
+  const auto value = parse_integer(trim(text));
+  if (!value || *value < number->least || *value > number->most) {
+    fail(Fault::Invalid, "{}: {} must be a whole number from {} to {}, not '{}'", origin, key, number->least,
+         number->most, text);
+  }
+  values.*number->member = *value;
+}
+
+void assign_yaml(Settings& values, const std::string& key, const YAML::Node& node, const std::string& file) {
+  if (node.IsMap()) {
+    for (const auto& member : node) {
+      assign_yaml(values, (key.empty() ? "" : key + ".") + member.first.as<std::string>(), member.second, file);
+    }
+  } else if (key.empty() && !node.IsNull()) {
+    fail(Fault::Invalid, "{}: settings are written as `key: value`", file);
+  } else if (node.IsSequence()) {
+    assign(values, key, fmt::format("{}", fmt::join(node.as<std::vector<std::string>>(), ",")), file);
+  } else if (node.IsScalar()) {
+    assign(values, key, node.Scalar(), file);
+  }
+}
+
+std::string variable_of(std::string_view key) {
+  std::string name = "WADI_" + upper_ascii(key);
+  std::ranges::replace_if(name, [](char c) { return c == '.' || c == '-'; }, '_');
+  return name;
+}
+
+/// Other programs have variables that begin with WADI_ too, so only those in a section of the settings can be typos.
+void assign_environment(Settings& values) {
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view assignment = *entry;
+    const std::string_view name = assignment.substr(0, assignment.find('='));
+    const auto in_section = [&](const Setting& setting) {
+      return setting.key.contains('.') &&
+             name.starts_with(variable_of(setting.key.substr(0, setting.key.find('.') + 1)));
+    };
+    const auto* setting = std::ranges::find(settings, name, [](const Setting& each) { return variable_of(each.key); });
+    if (setting != settings.end() || std::ranges::any_of(settings, in_section)) {
+      assign(values, setting != settings.end() ? setting->key : name, assignment.substr(name.size() + 1),
+             "environment");
+    }
+  }
+}
+
+void check_name(std::string_view key, const std::string& name) {
+  constexpr std::size_t longest = 64;
+  const auto is_plain = [](char c) { return is_alphanumeric(c) || c == '_' || c == '-'; };
+  if (name.empty() || name.size() > longest || !std::ranges::all_of(name, is_plain)) {
+    fail(Fault::Invalid, "{} must be 1 to {} letters, digits, _ or -, not '{}'", key, longest, name);
+  }
+}
+
+}  // namespace
+
+Settings Settings::load(const std::optional<std::string>& file, const std::vector<std::string>& assignments) {
+  Settings values;
+  for (const Setting& setting : settings) assign(values, setting.key, setting.default_value, "default");
+  try {
+    if (file) assign_yaml(values, "", YAML::Load(read_file(*file)), *file);
+  } catch (const YAML::Exception& error) {
+    fail(Fault::Invalid, "{} is not valid YAML: {}", file.value_or(""), error.what());
+  }
+  assign_environment(values);
+  for (const std::string& assignment : assignments) {
+    const auto equals = assignment.find('=');
+    if (equals == std::string::npos) fail(Fault::Invalid, "--set takes KEY=VALUE, not '{}'", assignment);
+    assign(values, assignment.substr(0, equals), assignment.substr(equals + 1), "--set");
+  }
+  check_name("tenant", values.tenant);
+  check_name("clickhouse.database", values.clickhouse_database);
+  if (values.data_directory.empty()) fail(Fault::Invalid, "data-dir must not be empty");
+  return values;
+}
+
+std::string Settings::database(const std::string& name) const {
+  return tenant == "default" ? name : name + "_" + tenant;
+}
+
+std::string settings_reference() {
+  std::string table = "| key | default | meaning |\n|---|---|---|\n";
+  for (const Setting& setting : settings) {
+    const std::string value = setting.default_value.empty() ? "none" : fmt::format("`{}`", setting.default_value);
+    table += fmt::format("| `{}` | {} | {} |\n", setting.key, value, setting.meaning);
+  }
+  return table;
+}
+
+}  // namespace wadi::app

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/time.hpp"
+
+namespace wadi::app {
+
+/// The table in settings.cpp gives each one's key, default and meaning.
+struct Settings {
+  std::string listen;
+  std::string data_directory;
+  std::string tenant;
+  std::string clickhouse_url;
+  std::string clickhouse_user;
+  std::string clickhouse_password;
+  std::string clickhouse_ca_file;
+  std::string clickhouse_database;
+  Millis clickhouse_timeout = 0;
+  std::int64_t ttl_days = 0;
+  std::int64_t stats_ttl_days = 0;
+  Millis query_timeout = 0;
+  std::int64_t query_memory = 0;
+  std::int64_t buffer_capacity = 0;
+  std::int64_t buffer_bytes = 0;
+  std::int64_t batch_size = 0;
+  Millis flush_interval = 0;
+  std::string masked_names;
+  Millis heartbeat_interval = 0;
+  Millis stale_after = 0;
+  Millis dead_after = 0;
+
+  /// The defaults, then the YAML `file`, then the environment, then each KEY=VALUE of `assignments`.
+  static Settings load(const std::optional<std::string>& file, const std::vector<std::string>& assignments);
+
+  /// This tenant's database of that name.
+  [[nodiscard]] std::string database(const std::string& name) const;
+};
+
+/// A Markdown table of every setting.
+std::string settings_reference();
+
+}  // namespace wadi::app

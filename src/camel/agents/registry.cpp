@@ -1,0 +1,145 @@
+#include "camel/agents/registry.hpp"
+
+#include "base/error.hpp"
+
+namespace wadi::camel {
+namespace {
+
+/// Gone agents stay listed this long. Their events stay for the retention.
+constexpr Millis listed_when_gone = day_ms;
+constexpr std::size_t max_agents = 100'000;
+constexpr std::size_t max_waiting_changes = 100'000;
+
+}  // namespace
+
+Agent AgentRegistry::enrol(Agent agent, Millis time) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = agents_.find(agent.instance); known != agents_.end()) {
+    age(known->second, time);
+  } else if (agents_.size() >= max_agents) {
+    fail(Fault::Unavailable, "{} agents are registered, which is the limit", max_agents);
+  }
+  agent.registered_at = agent.last_heard = time;
+  for (auto& [id, route] : agent.routes) route.since = time;
+  note(agent, "REGISTERED", time);
+  return agents_[agent.instance] = agent;
+}
+
+std::optional<Agent> AgentRegistry::heartbeat(const std::string& instance, const std::optional<Owner>& owner,
+                                              const std::map<std::string, std::string>& route_states, Millis time) {
+  std::unique_lock lock(mutex_);
+  const auto found = agents_.find(instance);
+  if (found == agents_.end() || found->second.status == AgentStatus::Shutdown) {
+    if (!owner) return std::nullopt;
+    lock.unlock();
+    Agent agent{.instance = instance, .owner = *owner};
+    for (const auto& [route, state] : route_states) agent.routes[route].state = state;
+    return enrol(std::move(agent), time);
+  }
+  Agent& agent = found->second;
+  age(agent, time);
+  agent.last_heard = time;
+  agent.awaited = false;
+  if (std::exchange(agent.status, AgentStatus::Live) != AgentStatus::Live) note(agent, "RECOVERED", time);
+  // States, if given, are those of all its routes: one that is missing has been removed.
+  if (!route_states.empty()) {
+    std::erase_if(agent.routes, [&](const auto& route) {
+      return !route.second.state.empty() && !route_states.contains(route.first);
+    });
+  }
+  for (const auto& [route, state] : route_states) {
+    Agent::Route& known = agent.routes.try_emplace(route, Agent::Route{.since = time}).first->second;
+    const std::string before = std::exchange(known.state, state);
+    if (!before.empty() && before != state) {
+      note(agent, "ROUTE_STATE_CHANGED", time, fmt::format("{}: {} to {}", route, before, state));
+    }
+  }
+  return agent;
+}
+
+std::optional<Agent> AgentRegistry::deregister(const std::string& instance, Millis time) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = agents_.find(instance);
+  if (found == agents_.end()) return std::nullopt;
+  Agent& agent = found->second;
+  age(agent, time);
+  agent.last_heard = time;
+  agent.awaited = false;
+  if (std::exchange(agent.status, AgentStatus::Shutdown) != AgentStatus::Shutdown) note(agent, "DEREGISTERED", time);
+  return agent;
+}
+
+void AgentRegistry::restore(Agent agent, Millis time) {
+  // It could not report while the server was down, so its silence counts from now.
+  agent.awaited = agent.is_connected();
+  if (agent.awaited) agent.last_heard = time;
+  const std::scoped_lock lock(mutex_);
+  agents_.try_emplace(agent.instance, agent);
+}
+
+void AgentRegistry::forget(const Owner& owner, Millis time) {
+  const std::scoped_lock lock(mutex_);
+  age_all(time);
+  for (const auto& [instance, agent] : agents_) {
+    if (agent.owner == owner && agent.status == AgentStatus::Live && !agent.awaited) {
+      fail(Fault::Conflict, "application {} has the live agent {}; stop it first", owner.application, instance);
+    }
+  }
+  std::erase_if(agents_, [&](const auto& entry) { return entry.second.owner == owner; });
+  std::erase_if(changes_, [&](const AgentChange& change) { return change.owner == owner; });
+}
+
+std::vector<Agent> AgentRegistry::list(Millis time) {
+  const std::scoped_lock lock(mutex_);
+  age_all(time);
+  std::vector<Agent> agents;
+  for (const auto& [instance, agent] : agents_) {
+    if (!agent.awaited) agents.push_back(agent);
+  }
+  return agents;
+}
+
+Owner AgentRegistry::owner_of(std::string_view instance) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = agents_.find(instance);
+  return found == agents_.end() ? Owner{std::string(default_name), std::string(default_name)} : found->second.owner;
+}
+
+void AgentRegistry::tick(Millis time) {
+  const std::scoped_lock lock(mutex_);
+  age_all(time);
+}
+
+void AgentRegistry::drain_changes(const std::function<void(const AgentChange&)>& keep) {
+  const std::scoped_lock lock(mutex_);
+  for (; !changes_.empty(); changes_.pop_front()) keep(changes_.front());
+}
+
+void AgentRegistry::age(Agent& agent, Millis time) {
+  const Millis stale_at = agent.last_heard + timings_.stale_after;
+  const Millis dead_at = stale_at + timings_.dead_after;
+  if (agent.status == AgentStatus::Live && time >= stale_at) {
+    agent.status = AgentStatus::Stale;
+    agent.awaited = false;
+    note(agent, "WENT_STALE", stale_at);
+  }
+  if (agent.status == AgentStatus::Stale && time >= dead_at) {
+    agent.status = AgentStatus::Dead;
+    agent.awaited = false;
+    note(agent, "WENT_DEAD", dead_at);
+  }
+}
+
+void AgentRegistry::age_all(Millis time) {
+  for (auto& [instance, agent] : agents_) age(agent, time);
+  std::erase_if(agents_, [&](const auto& entry) {
+    return !entry.second.is_connected() && entry.second.last_heard < time - listed_when_gone;
+  });
+}
+
+void AgentRegistry::note(const Agent& agent, std::string_view type, Millis time, std::string detail) {
+  if (changes_.size() == max_waiting_changes) changes_.pop_front();
+  changes_.push_back({time, agent.instance, agent.owner, type, agent.status, agent.version, std::move(detail)});
+}
+
+}  // namespace wadi::camel

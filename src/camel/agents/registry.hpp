@@ -1,0 +1,107 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/time.hpp"
+#include "camel/owner.hpp"
+
+namespace wadi::camel {
+
+/// From best to worst.
+enum class AgentStatus : std::uint8_t { Live, Stale, Dead, Shutdown };
+inline constexpr std::array<std::string_view, 4> agent_status_names{"LIVE", "STALE", "DEAD", "SHUTDOWN"};
+constexpr std::string_view name_of(AgentStatus status) { return agent_status_names.at(std::to_underlying(status)); }
+
+struct AgentTimings {
+  Millis heartbeat_interval = 0;
+  /// Of silence.
+  Millis stale_after = 0;
+  /// Of being stale.
+  Millis dead_after = 0;
+};
+
+struct Agent {
+  struct Route {
+    /// Empty until a heartbeat gives it.
+    std::string state;
+    Millis since = 0;
+  };
+
+  std::string instance;
+  Owner owner;
+  std::string version;
+  std::map<std::string, Route> routes;
+  AgentStatus status = AgentStatus::Live;
+  Millis registered_at = 0;
+  Millis last_heard = 0;
+  /// Connected before the server started, and not heard from since. It is not listed, but it can still die.
+  bool awaited = false;
+
+  [[nodiscard]] bool is_connected() const { return status <= AgentStatus::Stale; }
+};
+
+struct AgentChange {
+  Millis time = 0;
+  std::string instance;
+  Owner owner;
+  std::string_view type;
+  AgentStatus status = AgentStatus::Live;
+  std::string version;
+  std::string detail;
+};
+
+/// The agents and their states, in memory. A call that takes the time first lets the states catch up with it.
+class AgentRegistry {
+ public:
+  explicit AgentRegistry(const AgentTimings& timings) : timings_(timings) {}
+
+  [[nodiscard]] const AgentTimings& timings() const { return timings_; }
+
+  /// Returns the agent as it is now.
+  Agent enrol(Agent agent, Millis time);
+
+  /// Likewise. An unknown one is enrolled if its `owner` is given.
+  std::optional<Agent> heartbeat(const std::string& instance, const std::optional<Owner>& owner,
+                                 const std::map<std::string, std::string>& route_states, Millis time);
+
+  /// Returns the agent, unless it is unknown.
+  std::optional<Agent> deregister(const std::string& instance, Millis time);
+
+  /// Takes in an agent as its last stored event left it, unless it has been heard from since.
+  void restore(Agent agent, Millis time);
+
+  /// Forgets an application's agents, or throws Fault::Conflict if one is live.
+  void forget(const Owner& owner, Millis time);
+
+  [[nodiscard]] std::vector<Agent> list(Millis time);
+
+  /// The default owner for an unknown instance.
+  [[nodiscard]] Owner owner_of(std::string_view instance) const;
+
+  /// Lets every agent's state catch up with the time.
+  void tick(Millis time);
+
+  /// Hands each change to `keep`, oldest first. Once that throws, the rest wait for the next call.
+  void drain_changes(const std::function<void(const AgentChange&)>& keep);
+
+ private:
+  void age(Agent& agent, Millis time);
+  void age_all(Millis time);
+  void note(const Agent& agent, std::string_view type, Millis time, std::string detail = {});
+
+  AgentTimings timings_;
+  mutable std::mutex mutex_;
+  std::map<std::string, Agent, std::less<>> agents_;
+  std::deque<AgentChange> changes_;
+};
+
+}  // namespace wadi::camel

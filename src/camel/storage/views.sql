@@ -1,0 +1,85 @@
+-- The names that users query. Wadi replaces a view at start-up when its text here has changed.
+
+CREATE VIEW executions AS
+SELECT * FROM direct_executions
+UNION ALL
+SELECT * FROM tracked_executions FINAL;
+
+-- Still RUNNING when their agent shut down, or died and did not come back.
+CREATE VIEW abandoned_executions AS
+SELECT start_time, identity, environment, application_id, route_id, instance_id, execution_id
+FROM (
+    SELECT start_time, identity, environment, application_id, route_id, instance_id, execution_id, server_received_at
+    FROM tracked_executions FINAL
+    WHERE finished = 0
+) AS running
+INNER JOIN (
+    SELECT environment, application_id, instance_id,
+           maxIf(timestamp, status = 'DEAD') AS died_at,
+           greatest(maxIf(timestamp, status = 'SHUTDOWN'),
+                    if(died_at > maxIf(timestamp, event_type = 'RECOVERED'), died_at, toDateTime64(0, 3, 'UTC'))) AS gone_at
+    FROM agent_events
+    GROUP BY environment, application_id, instance_id
+) AS agents USING (environment, application_id, instance_id)
+WHERE least(start_time, server_received_at) <= gone_at;
+
+CREATE VIEW processor_executions AS
+SELECT tenant_id, environment, application_id, instance_id, route_id, execution_id,
+       execution.start_time AS execution_start_time,
+       step_seq AS seq,
+       if(step_parent = 0, NULL, execution.`steps.seq`[step_parent]) AS parent_seq,
+       step_id AS processor_id,
+       step_type AS processor_type,
+       step_status AS status,
+       nullIf(step_iteration, -1) AS iteration,
+       addMilliseconds(execution.start_time, nullIf(step_offset, -2147483648)) AS start_time,
+       toInt64(nullIf(step_duration, 4294967295)) AS duration_ms,
+       addMilliseconds(start_time, duration_ms) AS end_time,
+       identity, place, execution.finished AS finished, server_received_at
+FROM executions AS execution
+ARRAY JOIN `steps.seq` AS step_seq, `steps.parent` AS step_parent, `steps.id` AS step_id, `steps.type` AS step_type,
+           `steps.status` AS step_status, `steps.iteration` AS step_iteration, `steps.offset` AS step_offset,
+           `steps.duration` AS step_duration, arrayEnumerate(`steps.seq`) AS place;
+
+CREATE VIEW stats_1m_route AS
+SELECT tenant_id, environment, application_id, route_id, time AS minute,
+       total_count, failed_count, running_count, duration_count, duration_sum, duration_max, durations
+FROM execution_sums FINAL
+WHERE per_route = 1 AND span_seconds = 60;
+
+CREATE VIEW stats_1m_app AS
+SELECT tenant_id, environment, application_id, time AS minute,
+       total_count, failed_count, running_count, duration_count, duration_sum, duration_max, durations
+FROM execution_sums FINAL
+WHERE per_route = 0 AND span_seconds = 60;
+
+CREATE VIEW stats_1m_all AS
+SELECT tenant_id, environment, minute,
+       sum(total_count) AS total_count, sum(failed_count) AS failed_count, sum(running_count) AS running_count,
+       sum(duration_count) AS duration_count, sum(duration_sum) AS duration_sum, max(duration_max) AS duration_max,
+       sumMap(durations) AS durations
+FROM stats_1m_app
+GROUP BY tenant_id, environment, minute;
+
+CREATE VIEW stats_1m_processor_detail AS
+SELECT tenant_id, environment, application_id, route_id, processor_id, processor_type, time AS minute,
+       total_count, failed_count, running_count, duration_count, duration_sum, duration_max, durations
+FROM step_sums FINAL
+WHERE span_seconds = 60;
+
+CREATE VIEW stats_1m_processor AS
+SELECT tenant_id, environment, application_id, processor_type, minute,
+       sum(total_count) AS total_count, sum(failed_count) AS failed_count, sum(running_count) AS running_count,
+       sum(duration_count) AS duration_count, sum(duration_sum) AS duration_sum, max(duration_max) AS duration_max,
+       sumMap(durations) AS durations
+FROM stats_1m_processor_detail
+GROUP BY tenant_id, environment, application_id, processor_type, minute;
+
+CREATE VIEW route_catalog AS
+SELECT tenant_id, environment, application_id, route_id, min(first_seen) AS first_seen, max(last_seen) AS last_seen
+FROM route_sightings
+GROUP BY tenant_id, environment, application_id, route_id;
+
+CREATE VIEW route_diagrams AS
+SELECT tenant_id, environment, application_id, route_id, content_hash, definition, server_received_at
+FROM diagram_definitions FINAL;
