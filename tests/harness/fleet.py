@@ -8,7 +8,9 @@ from tests.harness.clickhouse import ClickHouseServer
 from tests.harness.records import unique
 from tests.harness.wadi import Settings, Wadi
 
-TEST_SETTINGS = {"ingestion.flush-interval-ms": 20}
+QUICK_FLUSH = {"ingestion.flush-interval-ms": 20}
+# Accepted records stay in the spool for longer than a test takes.
+NO_FLUSH = {"ingestion.flush-interval-ms": 600_000}
 
 
 class Fleet:
@@ -38,7 +40,7 @@ class Fleet:
         """A server that is not started yet."""
         remote = {"clickhouse.url": self._clickhouse.url, "tenant": unique("t")} if self._clickhouse else {}
         directory = self._directory / unique("wadi-")
-        all_settings = {**TEST_SETTINGS, **remote, **(settings or {})}
+        all_settings = {**QUICK_FLUSH, **remote, **(settings or {})}
         self._servers.append(Wadi(directory, all_settings, arguments=arguments, environment=environment))
         return self._servers[-1]
 

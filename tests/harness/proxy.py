@@ -33,6 +33,7 @@ class Request:
     target: str
     headers: Message
     body: bytes
+    sender_port: int
 
     @property
     def text(self) -> str:
@@ -181,7 +182,8 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_POST(self) -> None:
-        request = Request(self.command, self.path, self.headers, _read_body(self.rfile, self.headers))
+        body = _read_body(self.rfile, self.headers)
+        request = Request(self.command, self.path, self.headers, body, self.client_address[1])
         if reply := self.server.proxy.answer(request):
             self.wfile.write(reply)
         else:

@@ -35,6 +35,11 @@ def epoch_ms(instant: str | datetime) -> int:
     return (parsed - EPOCH) // timedelta(milliseconds=1)
 
 
+def window(first_ms: int, end_ms: int) -> dict[str, str]:
+    """`from` is a Python keyword, so it cannot be passed by name."""
+    return {"from": iso(first_ms), "to": iso(end_ms)}
+
+
 def unique(prefix: str) -> str:
     """A name that no other test on a shared server uses. Also valid as a tenant."""
     return f"{prefix}{uuid.uuid4().hex[:12]}"

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from tests.harness.build import built
 from tests.harness.client import Client
+from tests.harness.commands import failure_of
 from tests.harness.process import Service
 from tests.harness.records import Record, json_lines
 from tests.harness.rows import Queryable
@@ -23,7 +24,7 @@ def child_environment(extra: Mapping[str, str] | None) -> dict[str, str]:
 
 
 def run_wadi(
-    *arguments: object, cwd: Path, environment: Mapping[str, str] | None = None, stdin: str = "", timeout: float = 120
+    *arguments: object, cwd: Path, environment: Mapping[str, str] | None = None, stdin: str = "", timeout: float = 60
 ) -> "subprocess.CompletedProcess[str]":
     return subprocess.run(
         [str(word) for word in (built("bin/wadi"), *arguments)],
@@ -55,6 +56,7 @@ class Wadi(Service, Queryable):
         self.settings = dict(settings or {})
         self.arguments = list(arguments)
         self.environment = dict(environment or {})
+        self.launcher: list[str] = []  # A command that executes the server in its own process, such as `env`.
         self.url = ""
 
     @property
@@ -84,7 +86,7 @@ class Wadi(Service, Queryable):
         """Starts the process and returns at once."""
         (self.data_dir / "server-url").unlink(missing_ok=True)
         command = [str(built("bin/wadi")), "serve", "--listen", "127.0.0.1:0", *self._options(), *self.arguments]
-        self._spawn(command, child_environment(self.environment))
+        self._spawn([*self.launcher, *command], child_environment(self.environment))
         return self
 
     def wait_until_serving(self) -> Self:
@@ -101,6 +103,10 @@ class Wadi(Service, Queryable):
     def cli(self, *arguments: object, stdin: str = "") -> "subprocess.CompletedProcess[str]":
         """Runs a command on this server's data directory with its settings, whether it is serving or not."""
         return run_wadi(*arguments, *self._options(), cwd=self.directory, environment=self.environment, stdin=stdin)
+
+    def refusal_to_start(self) -> str:
+        """The message of a server that must not start."""
+        return failure_of(self.cli("serve", "--listen", "127.0.0.1:0", *self.arguments))
 
     def get(self, path: str, params: Mapping[str, Any] | None = None, **more_params: Any) -> Any:
         """The JSON of a request that must succeed."""
