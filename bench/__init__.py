@@ -1,0 +1,1 @@
+"""Wadi's benchmarks. docs/benchmarks.md describes how each figure is taken."""
