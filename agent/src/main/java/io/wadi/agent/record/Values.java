@@ -45,14 +45,17 @@ final class Values {
             return null;
         }
         try {
+            long position = cache.position();
             int unread = stream.available();
             cache.reset();
-            int position = stream.available() - unread;
+            // Some caches count their position backwards or not at all, and others do not know what is available.
+            long consumed = Math.max(Math.abs(position - cache.position()), stream.available() - unread);
+            long length = cache.length();
             try {
-                return stream.readNBytes(Math.min(limit, position + unread));
+                return stream.readNBytes(length > 0 ? (int) Math.min(limit, length) : limit);
             } finally {
                 cache.reset();
-                stream.skipNBytes(position);
+                stream.skipNBytes(consumed);
             }
         } catch (IOException | RuntimeException released) {
             return null;

@@ -2,21 +2,34 @@ package io.wadi.agent.record;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.buffer.Unpooled;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.apache.camel.component.netty.http.NettyChannelBufferStreamCache;
+import org.apache.camel.converter.stream.ByteArrayInputStreamCache;
 import org.apache.camel.converter.stream.InputStreamCache;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ValuesTest {
     private static final byte[] ORDER = "order 4711".getBytes(StandardCharsets.UTF_8);
 
-    @Test
-    void leavesAHalfReadStreamWhereItWas() throws IOException {
-        InputStreamCache cache = new InputStreamCache(ORDER);
+    static List<InputStream> caches() {
+        return List.of(
+                new InputStreamCache(ORDER),
+                new ByteArrayInputStreamCache(new ByteArrayInputStream(ORDER)),
+                new NettyChannelBufferStreamCache(Unpooled.wrappedBuffer(ORDER)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("caches")
+    void leavesAHalfReadStreamWhereItWas(InputStream cache) throws IOException {
         cache.skipNBytes(6);
 
         assertThat(Values.text(cache, 100)).isEqualTo("order 4711");
