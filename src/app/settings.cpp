@@ -87,7 +87,8 @@ void assign_yaml(Settings& values, const std::string& key, const YAML::Node& nod
   } else if (key.empty() && !node.IsNull()) {
     fail(Fault::Invalid, "{}: settings are written as `key: value`", file);
   } else if (node.IsSequence()) {
-    assign(values, key, fmt::format("{}", fmt::join(node.as<std::vector<std::string>>(), ",")), file);
+    // With its last comma, no list can pass for a number or a name.
+    assign(values, key, fmt::format("{},", fmt::join(node.as<std::vector<std::string>>(), ",")), file);
   } else if (node.IsScalar()) {
     assign(values, key, node.Scalar(), file);
   }

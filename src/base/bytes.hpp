@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstdlib>
@@ -9,12 +8,38 @@
 #include <type_traits>
 #include <utility>
 
+#include "base/short_text.hpp"
+
 namespace wadi {
 
 static_assert(std::endian::native == std::endian::little, "the spool and ClickHouse's formats are little-endian");
 
-/// A growing buffer in the encoding that ClickHouse and the spool share: little-endian numbers, LEB128 varints and
-/// length-prefixed strings. Unlike std::string it neither zeroes nor terminates, which the ingest path can feel.
+inline constexpr std::size_t max_varint_bytes = 10;
+
+/// Writes the encoding that ClickHouse and the spool share into room that is known to be there: little-endian numbers,
+/// LEB128 varints and length-prefixed strings.
+struct ByteCursor {
+  char* next;
+
+  template <typename Value>
+    requires std::is_trivially_copyable_v<Value>
+  [[gnu::always_inline]] void put(Value value) {
+    std::memcpy(std::exchange(next, next + sizeof value), &value, sizeof value);
+  }
+
+  [[gnu::always_inline]] void put_varint(std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7) put(static_cast<std::uint8_t>(value | 0x80));
+    put(static_cast<std::uint8_t>(value));
+  }
+
+  [[gnu::always_inline]] void put_string(std::string_view text) {
+    put_varint(text.size());
+    next = copy_text(next, text);
+  }
+};
+
+/// A growing buffer in that encoding. Unlike std::string it neither zeroes nor terminates, which the ingest path can
+/// feel.
 class Bytes {
  public:
   Bytes() = default;
@@ -44,22 +69,27 @@ class Bytes {
     return data_ + std::exchange(size_, size_ + count);
   }
 
-  void append(std::string_view bytes) { std::ranges::copy(bytes, extend(bytes.size())); }
+  /// Lets `fill` write up to `most` bytes through a ByteCursor, with one check for room.
+  [[gnu::always_inline]] void write(std::size_t most, const auto& fill) {
+    reserve(most);
+    ByteCursor cursor{data_ + size_};
+    fill(cursor);
+    size_ = cursor.next - data_;
+  }
+
+  void append(std::string_view bytes) { copy_text(extend(bytes.size()), bytes); }
 
   template <typename Value>
-    requires std::is_trivially_copyable_v<Value>
-  void put(Value value) {
-    std::memcpy(extend(sizeof value), &value, sizeof value);
+  [[gnu::always_inline]] void put(Value value) {
+    ByteCursor{extend(sizeof value)}.put(value);
   }
 
   void put_varint(std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) put(static_cast<std::uint8_t>(value | 0x80));
-    put(static_cast<std::uint8_t>(value));
+    write(max_varint_bytes, [&](ByteCursor& cursor) { cursor.put_varint(value); });
   }
 
   void put_string(std::string_view text) {
-    put_varint(text.size());
-    append(text);
+    write(max_varint_bytes + text.size(), [&](ByteCursor& cursor) { cursor.put_string(text); });
   }
 
  private:
@@ -98,16 +128,19 @@ class ByteReader {
     return value;
   }
 
-  std::uint64_t varint() {
-    std::uint64_t value = 0;
-    for (unsigned shift = 0;; shift = (shift + 7) % 64) {
-      const auto byte = get<std::uint8_t>();
-      value |= std::uint64_t{byte & 0x7FU} << shift;
-      if (byte < 0x80) return value;
+  [[gnu::always_inline]] std::uint64_t varint() {
+    std::uint64_t byte = get<std::uint8_t>();
+    if (byte < 0x80) [[likely]]
+      return byte;
+    std::uint64_t value = byte & 0x7FU;
+    for (unsigned shift = 7; byte >= 0x80; shift = (shift + 7) % 64) {
+      byte = get<std::uint8_t>();
+      value |= (byte & 0x7FU) << shift;
     }
+    return value;
   }
 
-  std::string_view string() { return take(varint()); }
+  [[gnu::always_inline]] std::string_view string() { return take(varint()); }
 
  private:
   [[noreturn]] static void fail_short();

@@ -59,16 +59,14 @@ class Labels {
  public:
   Labels() { key_of({}); }
 
-  /// The dictionary key of `text`, for a caller that adds the same text often.
-  std::uint32_t key_of(std::string_view text);
-  void add_key(std::uint32_t key) { keys_.push_back(key); }
-
-  void add(std::string_view text) {
-    if (keys_.empty() || dictionary_[keys_.back()] != text) {
-      add_key(key_of(text));
-    } else {
-      add_key(keys_.back());
-    }
+  [[gnu::always_inline]] void add(std::string_view text) {
+    const TextEnds ends(text);
+    Recent& recent = recent_[(((ends.head * 31) + ends.tail) * 0x9E3779B97F4A7C15) >> (64 - recent_bits)];
+    const bool is_recent = recent.size == text.size() && recent.ends == ends &&
+                           (text.size() <= TextEnds::whole_up_to || dictionary_[recent.key] == text);
+    if (!is_recent) [[unlikely]]
+      recent = {.ends = ends, .size = static_cast<std::uint32_t>(text.size()), .key = key_of(text)};
+    keys_.push_back(recent.key);
   }
 
   [[nodiscard]] std::size_t size() const { return keys_.size(); }
@@ -76,6 +74,17 @@ class Labels {
   void write(NativeOutput& output) const;
 
  private:
+  /// A cache in front of the dictionary. At first each entry holds the empty text, whose key is 0.
+  struct Recent {
+    TextEnds ends{std::string_view()};
+    std::uint32_t size = 0;
+    std::uint32_t key = 0;
+  };
+  static constexpr unsigned recent_bits = 10;
+
+  std::uint32_t key_of(std::string_view text);
+
+  std::vector<Recent> recent_ = std::vector<Recent>(1U << recent_bits);
   std::deque<std::string> texts_;
   std::vector<std::string_view> dictionary_;
   absl::flat_hash_map<std::string_view, std::uint32_t> key_by_text_;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/error.hpp"
+#include "base/short_text.hpp"
 #include "base/text.hpp"
 
 namespace wadi::landing {
@@ -17,28 +18,22 @@ constexpr bool is_separator(char c) { return c == '-' || c == '_' || c == '.'; }
 constexpr bool is_name_character(char c) { return is_alphanumeric(c) || is_separator(c) || !is_ascii(c); }
 constexpr char fold(char c) { return is_letter(c) ? static_cast<char>(c | 0x20) : c; }
 
-/// Five bits for each character, the same in either case; 0 for a separator.
-constexpr auto codes = [] {
-  std::array<std::uint8_t, 256> table{};
-  for (std::size_t i = 0; i < table.size(); ++i) {
-    const auto c = static_cast<char>(i);
-    if (!is_separator(c)) table.at(i) = is_letter(c) ? fold(c) - 'a' + 1 : 27;
-  }
-  return table;
-}();
+constexpr std::size_t opening_letters = 3;
 
-constexpr unsigned roll(unsigned ending, char c) {
-  const unsigned code = codes[static_cast<unsigned char>(c)];
-  return code == 0 ? ending : ((ending << 5) | code) & 0x7FFFU;
-}
+/// The first three bytes of `bytes`, in either case, as an index into a table of openings.
+std::size_t opening_of(std::uint32_t bytes) { return ((bytes | 0x20202020U) * 0x9E377900U) >> 20U; }
 
-bool ends_with_word(std::string_view text, std::string_view word) {
-  for (; !text.empty() && !word.empty(); text.remove_suffix(1)) {
-    if (is_separator(text.back())) continue;
-    if (fold(text.back()) != word.back()) return false;
-    word.remove_suffix(1);
+unsigned word_bit(std::size_t word) { return 1U << (word % 8); }
+
+/// How much of the start of `text` spells `word`; 0 if it does not.
+std::size_t length_of_word(std::string_view text, std::string_view word) {
+  std::size_t length = 0;
+  for (; length < text.size() && !word.empty(); ++length) {
+    if (is_separator(text[length])) continue;
+    if (fold(text[length]) != word.front()) return 0;
+    word.remove_prefix(1);
   }
-  return word.empty();
+  return word.empty() ? length : 0;
 }
 
 /// Text to replace by the mask, between `quote`s.
@@ -141,24 +136,44 @@ Masker::Masker(const std::vector<std::string>& words) {
   for (const std::string& given : words) {
     std::string word = lower_ascii(given);
     std::erase_if(word, is_separator);
-    if (word.size() < 3) fail(Fault::Invalid, "masking.names: '{}' is too short; use three letters or more", given);
-    unsigned ending = 0;
-    for (const char c : word) ending = roll(ending, c);
-    endings_.set(ending);
+    if (word.size() < opening_letters)
+      fail(Fault::Invalid, "masking.names: '{}' is too short; use three letters or more", given);
     words_.push_back(std::move(word));
+    for (const std::string& spelling : {words_.back(), given}) {
+      std::string opening = spelling.substr(0, opening_letters);
+      // The word may be spelled with any separator where it was given with one.
+      for (const char separator : {'-', '_', '.'}) {
+        std::ranges::replace_if(opening, is_separator, separator);
+        words_by_opening_.at(opening_of(load_word<std::uint32_t>(opening.c_str()))) |= word_bit(words_.size() - 1);
+      }
+    }
   }
 }
 
 std::size_t Masker::find_word(std::string_view text, std::size_t from) const {
-  unsigned ending = 0;
-  for (std::size_t i = from; i < text.size(); ++i) {
-    ending = roll(ending, text[i]);
-    if (!endings_[ending] || is_separator(text[i])) [[likely]]
-      continue;
-    const std::string_view head = text.substr(from, i + 1 - from);
-    if (std::ranges::any_of(words_, [&](const std::string& word) { return ends_with_word(head, word); })) return i + 1;
+  if (text.size() < from + opening_letters) return npos;
+  const auto end_of_word = [&](std::size_t at, unsigned candidates) {
+    for (std::size_t word = 0; word < words_.size(); ++word) {
+      if ((candidates & word_bit(word)) == 0) continue;
+      if (const std::size_t length = length_of_word(text.substr(at), words_[word])) return at + length;
+    }
+    return npos;
+  };
+  const auto candidates_at = [&](std::size_t at) {
+    return words_by_opening_[opening_of(load_word<std::uint32_t>(&text[at]))];
+  };
+  const std::size_t last = text.size() - opening_letters;
+  for (std::size_t at = from; at < last; ++at) {
+    while (at + 4 < last &&
+           (candidates_at(at) | candidates_at(at + 1) | candidates_at(at + 2) | candidates_at(at + 3)) == 0)
+      at += 4;
+    if (const unsigned candidates = candidates_at(at); candidates != 0) [[unlikely]] {
+      if (const std::size_t end = end_of_word(at, candidates); end != npos) return end;
+    }
   }
-  return npos;
+  const std::array<char, 4> rest{text[last], text[last + 1], text[last + 2]};
+  const unsigned candidates = words_by_opening_[opening_of(load_word<std::uint32_t>(rest.data()))];
+  return candidates == 0 ? npos : end_of_word(last, candidates);
 }
 
 std::string_view Masker::mask(std::string_view text, std::string& scratch) const {

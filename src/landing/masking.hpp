@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <bitset>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -30,8 +29,8 @@ class Masker {
   [[nodiscard]] std::size_t find_word(std::string_view text, std::size_t from) const;
 
   std::vector<std::string> words_;
-  /// The words' last three letters, which spare most text any comparison.
-  std::bitset<1U << 15> endings_;
+  /// By a hash of three letters, a bit for each word that may begin with them. It spares most text any comparison.
+  std::array<std::uint8_t, 1U << 12U> words_by_opening_{};
 };
 
 }  // namespace wadi::landing

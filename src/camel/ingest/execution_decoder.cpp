@@ -83,9 +83,14 @@ Status read_status(const Field& field) {
   return *status;
 }
 
-std::optional<std::int64_t> read_within(const Field& field, std::int64_t least, std::int64_t most) {
+[[noreturn]] void fail_range(const Field& field, std::int64_t least, std::int64_t most) {
+  field.fail_kind(fmt::format("from {} to {}", least, most));
+}
+
+[[gnu::always_inline]] inline std::optional<std::int64_t> read_within(const Field& field, std::int64_t least,
+                                                                      std::int64_t most) {
   const auto value = field.integer();
-  if (value && (*value < least || *value > most)) field.fail_kind(fmt::format("from {} to {}", least, most));
+  if (value && (*value < least || *value > most)) fail_range(field, least, most);
   return value;
 }
 
@@ -96,7 +101,7 @@ struct Timing {
 };
 
 /// Any two give the third. An end before the start, which a clock that steps back gives, is a duration of 0.
-Timing read_timing(const Members& members, std::optional<Millis> start) {
+[[gnu::always_inline]] inline Timing read_timing(const Members& members, std::optional<Millis> start) {
   Timing timing{start, members[EndTime].instant(), read_within(members[DurationMs], -end_of_time, end_of_time)};
   if (timing.duration && timing.start && !timing.end) timing.end = *timing.start + *timing.duration;
   if (timing.duration && timing.end && !timing.start) timing.start = *timing.end - *timing.duration;

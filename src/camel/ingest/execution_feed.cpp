@@ -39,6 +39,13 @@ class History {
   std::vector<Key> tracked_to_end_;
 };
 
+/// A batch is far larger than the cache, and is read out of order.
+void prefetch(std::string_view record) {
+  constexpr std::size_t cache_line = 64;
+  constexpr std::size_t usual_size = 1024;
+  for (std::size_t at = 0; at < std::min(record.size(), usual_size); at += cache_line) __builtin_prefetch(&record[at]);
+}
+
 /// Sorts the records, and keeps one for each execution: its first finished record, or else its first.
 void keep_decisive(std::vector<KeyedRecord>& records, const std::vector<Head>& heads) {
   std::ranges::sort(records, {}, [&](const KeyedRecord& record) {
@@ -54,6 +61,7 @@ landing::Tally ExecutionFeed::land(const Landing& landing, Records records) {
   keyed.reserve(records.size());
   std::vector<Head> heads(records.size());
   for (std::uint32_t index = 0; index < records.size(); ++index) {
+    prefetch(records[std::min<std::size_t>(index + 8, records.size() - 1)].bytes.substr(0, 128));
     ByteReader in(records[index].bytes);
     const auto head = ExecutionHead::decode(in);
     const auto generation = dismissals.generation(head.sender, records[index].received_at);
@@ -70,7 +78,9 @@ landing::Tally ExecutionFeed::land(const Landing& landing, Records records) {
   landing::Partitioned<StepPayloadRows> payloads(landing, tables.step_payloads);
   Rollups rollups(landing, tables);
   Execution execution;
-  for (const auto& [key, index] : keyed) {
+  for (std::size_t position = 0; position < keyed.size(); ++position) {
+    prefetch(records[keyed[std::min(position + 2, keyed.size() - 1)].index].bytes);
+    const auto& [key, index] = keyed[position];
     const auto [generation, finished] = heads[index];
     const bool was_running = history.was_running(key);
     if (history.is_finished(key) || (was_running && !finished)) continue;

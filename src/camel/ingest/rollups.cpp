@@ -72,7 +72,8 @@ Rollups::Route& Rollups::route_of(const Execution& execution, Millis generation)
 Rollups::StepSeries& Rollups::series_of(Route& route, const Step& step, std::size_t index) {
   if (index == route.last_steps.size()) route.last_steps.push_back(nullptr);
   StepSeries*& last = route.last_steps[index];
-  if (last != nullptr && last->key.processor_id == step.id && last->key.processor_type == step.type) return *last;
+  if (last != nullptr && same_text(last->key.processor_id, step.id) && same_text(last->key.processor_type, step.type))
+    return *last;
   StepSeries*& series = route.steps[{step.id, step.type}];
   if (series == nullptr) {
     SumKey key = route.own->key;

@@ -13,7 +13,9 @@ std::optional<Millis> get_optional(ByteReader& in) {
   return value == 0 ? std::nullopt : std::optional(value - 1);
 }
 
-std::uint32_t get_narrow(ByteReader& in) { return static_cast<std::uint32_t>(in.varint()); }
+[[gnu::always_inline]] inline std::uint32_t get_narrow(ByteReader& in) {
+  return static_cast<std::uint32_t>(in.varint());
+}
 
 }  // namespace
 
@@ -36,15 +38,17 @@ void Execution::encode(Bytes& bytes) const {
   put_optional(bytes, duration);
   bytes.put_varint(steps.size());
   for (const Step& step : steps) {
-    bytes.put_string(step.id);
-    bytes.put_string(step.type);
-    bytes.put_string(step.payload);
-    bytes.put_varint(step.seq);
-    bytes.put_varint(step.parent);
-    bytes.put_varint(static_cast<std::uint32_t>(step.iteration) + 1U);
-    bytes.put_varint(static_cast<std::uint32_t>(step.offset));
-    bytes.put_varint(step.duration + 1U);
-    bytes.put(step.status);
+    bytes.write(step.id.size() + step.type.size() + step.payload.size() + (9 * max_varint_bytes), [&](ByteCursor& out) {
+      out.put_string(step.id);
+      out.put_string(step.type);
+      out.put_string(step.payload);
+      out.put_varint(step.seq);
+      out.put_varint(step.parent);
+      out.put_varint(static_cast<std::uint32_t>(step.iteration) + 1U);
+      out.put_varint(static_cast<std::uint32_t>(step.offset));
+      out.put_varint(step.duration + 1U);
+      out.put(step.status);
+    });
   }
 }
 

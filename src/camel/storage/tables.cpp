@@ -38,7 +38,7 @@ Table payload_table(std::string name, std::string order_by, Retention& retention
   table.indexes.push_back(bloom_index("attribute", "mapValues(attributes)"));
   table.indexes.push_back(fmt::format("by_word {} TYPE tokenbf_v1(49152, 3, 0) GRANULARITY 1", words_sql));
   // A vertical merge would read the indexed columns twice.
-  table.settings = {"enable_vertical_merge_algorithm = 0"};
+  table.settings = {"enable_vertical_merge_algorithm = 0", "max_compress_block_size = 262144"};
   return table;
 }
 

@@ -55,13 +55,12 @@ std::optional<double> Field::number() const {
   return value;
 }
 
-std::optional<Millis> Field::instant() const {
-  if (value_ == nullptr) return std::nullopt;
+Millis Field::given_instant() const {
   auto time = value_->is_number() ? integer() : parse_instant(text());
   if (!time && parse_number(text())) time = integer();
   if (!time) fail_kind("ISO 8601 with an offset, or epoch milliseconds");
   if (*time < 0 || *time > end_of_time) fail_kind("an instant from 1970 to 2100");
-  return time;
+  return *time;
 }
 
 void Field::fail_kind(std::string_view expected) const {

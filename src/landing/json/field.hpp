@@ -58,7 +58,9 @@ class Field {
   }
 
   [[nodiscard]] std::optional<double> number() const;
-  [[nodiscard]] std::optional<Millis> instant() const;
+  [[nodiscard]] std::optional<Millis> instant() const {
+    return value_ == nullptr ? std::nullopt : std::optional(given_instant());
+  }
 
   /// Calls `visit` with a Field for each member that is not null.
   void for_each_member(const auto& visit) const {
@@ -95,6 +97,7 @@ class Field {
  private:
   [[nodiscard]] std::string_view converted_text() const;
   [[nodiscard]] std::int64_t converted_integer() const;
+  [[nodiscard]] Millis given_instant() const;
   void check_label(std::string_view label) const;
   [[noreturn]] void fail_missing() const;
 
@@ -125,10 +128,10 @@ class MemberNames {
     return names;
   }
 
-  [[nodiscard]] const Entry* find(std::string_view name) const {
+  [[nodiscard, gnu::always_inline]] const Entry* find(std::string_view name) const {
     if (name.empty()) return nullptr;
     for (std::size_t index = hash(name); !table_[index].name.empty(); index = (index + 1) % table_size) {
-      if (table_[index].name == name) return &table_[index];
+      if (same_text(table_[index].name, name)) return &table_[index];
     }
     return nullptr;
   }
