@@ -1,0 +1,3301 @@
+// Generated from the server's OpenAPI document by `npm run api-types`.
+
+export interface paths {
+    "/api/v1/data/executions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Store executions: one, an array or JSON lines */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["ExecutionInput"] | components["schemas"]["ExecutionInput"][];
+                };
+            };
+            responses: {
+                /** @description Success */
+                202: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Receipt"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/data/diagrams": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Store diagrams: one, an array or JSON lines */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["DiagramInput"] | components["schemas"]["DiagramInput"][];
+                };
+            };
+            responses: {
+                /** @description Success */
+                202: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Receipt"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/data/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Store metrics: one, an array or JSON lines */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["MetricInput"] | components["schemas"]["MetricInput"][];
+                };
+            };
+            responses: {
+                /** @description Success */
+                202: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Receipt"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/data/logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Store logs: one, an array or JSON lines */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["LogInput"] | components["schemas"]["LogInput"][];
+                };
+            };
+            responses: {
+                /** @description Success */
+                202: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Receipt"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/executions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find executions */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    timeFrom?: string;
+                    /** @description Excluded */
+                    timeTo?: string;
+                    /** @description Any of RUNNING, COMPLETED, FAILED and ABANDONED, between commas */
+                    status?: string;
+                    instanceId?: string;
+                    correlationId?: string;
+                    /** @description A whole execution, exchange, correlation or trace id */
+                    id?: string;
+                    /** @description As the top errors name it */
+                    errorType?: string;
+                    /** @description Executions that ran this step */
+                    processorId?: string;
+                    durationMin?: number;
+                    durationMax?: number;
+                    /** @description key:value, of the execution or one of its steps */
+                    attr?: string[];
+                    /** @description Whole words in bodies, header and attribute values and errors. Indexed */
+                    word?: string;
+                    /** @description A substring of ids, attribute values, bodies, headers or errors */
+                    text?: string;
+                    textInBody?: string;
+                    textInHeaders?: string;
+                    textInErrors?: string;
+                    sort?: "newest" | "oldest" | "slowest" | "fastest";
+                    /** @description 50 by default, at most 500 */
+                    limit?: number;
+                    /** @description The nextCursor of the page before */
+                    cursor?: string;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ExecutionPage"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        /** Find executions, with the filters in the body */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["ExecutionSearch"];
+                };
+            };
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ExecutionPage"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/executions/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Stream every match */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    timeFrom?: string;
+                    /** @description Excluded */
+                    timeTo?: string;
+                    /** @description Any of RUNNING, COMPLETED, FAILED and ABANDONED, between commas */
+                    status?: string;
+                    instanceId?: string;
+                    correlationId?: string;
+                    /** @description A whole execution, exchange, correlation or trace id */
+                    id?: string;
+                    /** @description As the top errors name it */
+                    errorType?: string;
+                    /** @description Executions that ran this step */
+                    processorId?: string;
+                    durationMin?: number;
+                    durationMax?: number;
+                    /** @description key:value, of the execution or one of its steps */
+                    attr?: string[];
+                    /** @description Whole words in bodies, header and attribute values and errors. Indexed */
+                    word?: string;
+                    /** @description A substring of ids, attribute values, bodies, headers or errors */
+                    text?: string;
+                    textInBody?: string;
+                    textInHeaders?: string;
+                    textInErrors?: string;
+                    sort?: "newest" | "oldest" | "slowest" | "fastest";
+                    format?: "csv" | "jsonl";
+                    /** @description Every match by default */
+                    limit?: number;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "text/csv": unknown;
+                        "application/x-ndjson": unknown;
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/attributes/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Suggest attribute keys */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    timeFrom?: string;
+                    timeTo?: string;
+                    prefix?: string;
+                    /** @description 20 by default, at most 500 */
+                    limit?: number;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": string[];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/attributes/values": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Suggest an attribute's values */
+        get: {
+            parameters: {
+                query: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    timeFrom?: string;
+                    timeTo?: string;
+                    prefix?: string;
+                    /** @description 20 by default, at most 500 */
+                    limit?: number;
+                    key: string;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": string[];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find log lines, newest first */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    /** @description 50 by default, at most 500 */
+                    limit?: number;
+                    /** @description The nextCursor of the page before */
+                    cursor?: string;
+                    /** @description Levels between commas */
+                    level?: string;
+                    exchangeId?: string;
+                    traceId?: string;
+                    instanceId?: string;
+                    /** @description A substring of the message, logger name or stack trace */
+                    q?: string;
+                    /** @description Also timeFrom */
+                    from?: string;
+                    /** @description Also timeTo. Excluded */
+                    to?: string;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["LogPage"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/executions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One execution, with a page of its steps */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    /** @description With the filters, picks among executions that share the id */
+                    startTime?: string;
+                    stepOffset?: number;
+                    /** @description 1000 by default, at most 10000 */
+                    stepLimit?: number;
+                    /** @description Only steps of this status */
+                    stepStatus?: "RUNNING" | "COMPLETED" | "FAILED";
+                    /** @description Only runs of this step */
+                    processorId?: string;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path: {
+                    id: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Execution"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/executions/{id}/correlated": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Those of its environment that share its correlation id, oldest first */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    /** @description With the filters, picks among executions that share the id */
+                    startTime?: string;
+                    /** @description 50 by default, at most 500 */
+                    limit?: number;
+                    /** @description The nextCursor of the page before */
+                    cursor?: string;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path: {
+                    id: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ExecutionPage"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/executions/{id}/logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Its log lines, oldest first */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    /** @description With the filters, picks among executions that share the id */
+                    startTime?: string;
+                    /** @description 50 by default, at most 500 */
+                    limit?: number;
+                    /** @description The nextCursor of the page before */
+                    cursor?: string;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path: {
+                    id: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["LogPage"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/stats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Totals, with the previous day's and today's */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                    /** @description Counts this step's runs instead of executions */
+                    processorId?: string;
+                    /** @description By default the one stored for the route or application, else 300 */
+                    thresholdMs?: number;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Stats"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/stats/timeseries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Totals over time */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                    /** @description Counts this step's runs instead of executions */
+                    processorId?: string;
+                    /** @description 24 by default, at most 1440 and one a minute. Widths differ by a minute at most */
+                    buckets?: number;
+                    /** @description Instead of buckets: the hours or days of tz */
+                    interval?: "hour" | "day";
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Timeseries"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/stats/timeseries/by-app": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Each application's totals over time */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                    /** @description 24 by default, at most 1440 and one a minute. Widths differ by a minute at most */
+                    buckets?: number;
+                    /** @description Instead of buckets: the hours or days of tz */
+                    interval?: "hour" | "day";
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            [key: string]: components["schemas"]["Timeseries"];
+                        };
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/stats/timeseries/by-route": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Each route's totals over time */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                    /** @description 24 by default, at most 1440 and one a minute. Widths differ by a minute at most */
+                    buckets?: number;
+                    /** @description Instead of buckets: the hours or days of tz */
+                    interval?: "hour" | "day";
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            [key: string]: components["schemas"]["Timeseries"];
+                        };
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/stats/sla": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** SLA compliance by application or route */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                    /** @description By default the one stored for the route or application, else 300 */
+                    thresholdMs?: number;
+                    groupBy?: "application" | "route";
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            [key: string]: components["schemas"]["Compliance"];
+                        };
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/stats/punchcard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Totals by weekday and hour; the last 7 days by default */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                    /** @description Counts this step's runs instead of executions */
+                    processorId?: string;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["PunchcardCell"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/errors/top": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The commonest errors */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                    /** @description Counts this step's runs instead of executions */
+                    processorId?: string;
+                    level?: "execution" | "step";
+                    /** @description 20 by default, at most 500 */
+                    limit?: number;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["TopError"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/routes/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Totals by route or application */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                    /** @description By default the one stored for the route or application, else 300 */
+                    thresholdMs?: number;
+                    groupBy?: "route" | "application";
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["RouteMetrics"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/routes/metrics/processors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Totals by step */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                    groupBy?: "id" | "type";
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["StepMetrics"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sla/thresholds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The stored SLA thresholds */
+        get: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["StoredThreshold"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        /** Store the SLA threshold of an application or a route */
+        put: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["ThresholdInput"];
+                };
+            };
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["StoredThreshold"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        post?: never;
+        /** Remove a stored SLA threshold */
+        delete: {
+            parameters: {
+                query: {
+                    application: string;
+                    /** @description Every environment by default */
+                    environment?: string;
+                    /** @description Every route by default */
+                    routeId?: string;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/agents/register": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Register an instance */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["Registration"];
+                };
+            };
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Registered"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/agents/{id}/heartbeat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say that it lives, and how its routes are */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path: {
+                    id: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["Heartbeat"];
+                };
+            };
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Registered"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/agents/{id}/deregister": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say that it shuts down */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path: {
+                    id: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Registered"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/agents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The agents and their states */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    status?: "LIVE" | "STALE" | "DEAD" | "SHUTDOWN";
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Agent"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/agents/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Changes of state, newest first */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    instanceId?: string;
+                    from?: string;
+                    to?: string;
+                    /** @description 100 by default, at most 1000 */
+                    limit?: number;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["AgentEvent"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/agents/{id}/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** An instance's metrics over time */
+        get: {
+            parameters: {
+                query?: {
+                    /** @description Between commas; every metric by default */
+                    names?: string;
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                    /** @description 24 by default, at most 1440 and one a minute. Widths differ by a minute at most */
+                    buckets?: number;
+                    /** @description Instead of buckets: the hours or days of tz */
+                    interval?: "hour" | "day";
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path: {
+                    id: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["MetricSeries"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/diagrams": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The versions of routes' diagrams, newest first */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["DiagramVersion"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/diagrams/{hash}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One diagram */
+        get: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path: {
+                    hash: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Diagram"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Applications and their routes */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["CatalogApplication"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/routes/catalog": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The same routes as one list */
+        get: {
+            parameters: {
+                query?: {
+                    environment?: string;
+                    application?: string;
+                    routeId?: string;
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["FlatRoute"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/catalog/{application}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete all that an application has sent so far */
+        delete: {
+            parameters: {
+                query?: {
+                    /** @description Needed if the application exists in several */
+                    environment?: string;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path: {
+                    application: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/health": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** 200 when records are being stored, else 503 with the same members */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Health"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Each feed's counts and lag */
+        get: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Status"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Metrics for Prometheus */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "text/plain": unknown;
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sql": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run one read-only query; the answer is ClickHouse's, in the format asked */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["SqlRequest"];
+                };
+            };
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "*/*": unknown;
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/storage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Disk use */
+        get: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Storage"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/rejects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Rejected records with their reasons, newest first */
+        get: {
+            parameters: {
+                query?: {
+                    feed?: string;
+                    /** @description 100 by default, at most 1000 */
+                    limit?: number;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Reject"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/retention/plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** What a shorter retention would delete */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["RetentionRequest"];
+                };
+            };
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["RetentionChange"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/retention/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Shorten the retention, and delete what is older */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["RetentionRequest"];
+                };
+            };
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["RetentionChange"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/api-docs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** This document */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            [key: string]: unknown;
+                        };
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        Error: {
+            error: string;
+        };
+        RejectedRecord: {
+            /** @description The record's place in the request, from 0 */
+            index: number;
+            reason: string;
+        };
+        Receipt: {
+            /** @description These records are on disk */
+            accepted: number;
+            rejected: components["schemas"]["RejectedRecord"][];
+        };
+        ComponentHealth: {
+            /** @enum {string} */
+            status: "UP" | "DOWN";
+            error?: string;
+        };
+        HealthComponents: {
+            clickhouse: components["schemas"]["ComponentHealth"];
+            ingestion: components["schemas"]["ComponentHealth"];
+        };
+        Health: {
+            /** @enum {string} */
+            status: "UP" | "DOWN";
+            components: components["schemas"]["HealthComponents"];
+        };
+        FeedStatus: {
+            name: string;
+            /** @description Always the sum of the next four */
+            received: number;
+            stored: number;
+            duplicate: number;
+            rejected: number;
+            waiting: number;
+            lagMs: number;
+        };
+        Status: {
+            feeds: components["schemas"]["FeedStatus"][];
+            lastError: string | null;
+            damagedBytes: number;
+        };
+        TableUse: {
+            database: string;
+            table: string;
+            rows: number;
+            bytes: number;
+            parts: number;
+        };
+        Storage: {
+            tables: components["schemas"]["TableUse"][];
+            /** @description Accepted and not yet stored */
+            spoolBytes: number;
+            /** @description On the data directory's disk */
+            freeBytes: number;
+        };
+        RejectQuery: {
+            feed?: string;
+            /** @description 100 by default, at most 1000 */
+            limit?: number;
+        };
+        Reject: {
+            /** Format: date-time */
+            receivedAt: string;
+            feed: string;
+            position: number;
+            code: string;
+            reason: string;
+            /** @description The start of the record, with secrets masked */
+            payload: string;
+        };
+        SqlRequest: {
+            /** @description One read-only statement */
+            query: string;
+            /** @description Any ClickHouse output format; JSON by default */
+            format?: string;
+        };
+        RetentionRequest: {
+            "clickhouse.ttl-days"?: number;
+            "clickhouse.stats-ttl-days"?: number;
+        };
+        RetentionChange: {
+            table: string;
+            fromDays: number;
+            toDays: number;
+            expiringRows: number;
+        };
+        Sender: {
+            /** @description Also applicationName or application. Defaults to the registered agent's, then to "default" */
+            applicationId?: string;
+            /** @description Defaults to the registered agent's, then to "default" */
+            environmentId?: string;
+            /** @description Also agentId */
+            instanceId?: string;
+        };
+        PayloadInput: {
+            errorType?: string;
+            errorMessage?: string;
+            errorStackTrace?: string;
+            attributes?: {
+                [key: string]: unknown;
+            };
+            inputBody?: unknown;
+            outputBody?: unknown;
+            inputHeaders?: {
+                [key: string]: unknown;
+            };
+            outputHeaders?: {
+                [key: string]: unknown;
+            };
+        };
+        StepInput: {
+            processorId?: string;
+            processorType?: string;
+            /** @enum {string} */
+            status?: "RUNNING" | "COMPLETED" | "FAILED";
+            startTime?: string | number;
+            endTime?: string | number;
+            durationMs?: number;
+            iteration?: number;
+            seq?: number;
+            parentSeq?: number;
+            children?: components["schemas"]["StepInput"][];
+            errorType?: string;
+            errorMessage?: string;
+            errorStackTrace?: string;
+            attributes?: {
+                [key: string]: unknown;
+            };
+            inputBody?: unknown;
+            outputBody?: unknown;
+            inputHeaders?: {
+                [key: string]: unknown;
+            };
+            outputHeaders?: {
+                [key: string]: unknown;
+            };
+        };
+        ExecutionInput: {
+            /** @description Defaults to exchangeId:routeId */
+            executionId?: string;
+            routeId: string;
+            /** @enum {string} */
+            status: "RUNNING" | "COMPLETED" | "FAILED";
+            startTime: string | number;
+            endTime?: string | number;
+            durationMs?: number;
+            exchangeId?: string;
+            correlationId?: string;
+            traceId?: string;
+            spanId?: string;
+            /** @description Also processorExecutions */
+            processors?: components["schemas"]["StepInput"][];
+            /** @description Also applicationName or application. Defaults to the registered agent's, then to "default" */
+            applicationId?: string;
+            /** @description Defaults to the registered agent's, then to "default" */
+            environmentId?: string;
+            /** @description Also agentId */
+            instanceId?: string;
+            errorType?: string;
+            errorMessage?: string;
+            errorStackTrace?: string;
+            attributes?: {
+                [key: string]: unknown;
+            };
+            inputBody?: unknown;
+            outputBody?: unknown;
+            inputHeaders?: {
+                [key: string]: unknown;
+            };
+            outputHeaders?: {
+                [key: string]: unknown;
+            };
+        };
+        DiagramNode: {
+            id: string;
+            type?: string;
+            label?: string;
+            endpointUri?: string;
+            children?: components["schemas"]["DiagramNode"][];
+        };
+        DiagramEdge: {
+            source: string;
+            target: string;
+            label?: string;
+            /** @description Wadi's agent sends FLOW, BRANCH or ERROR */
+            edgeType?: string;
+        };
+        DiagramInput: {
+            routeId: string;
+            nodes?: components["schemas"]["DiagramNode"][];
+            edges?: components["schemas"]["DiagramEdge"][];
+            /** @description Also applicationName or application. Defaults to the registered agent's, then to "default" */
+            applicationId?: string;
+            /** @description Defaults to the registered agent's, then to "default" */
+            environmentId?: string;
+            /** @description Also agentId */
+            instanceId?: string;
+        };
+        MetricInput: {
+            metricName: string;
+            /** @description Also value */
+            metricValue: number;
+            /** @description Also timestamp. Defaults to the time of receipt */
+            collectedAt?: string | number;
+            tags?: {
+                [key: string]: unknown;
+            };
+            /** @description Also applicationName or application. Defaults to the registered agent's, then to "default" */
+            applicationId?: string;
+            /** @description Defaults to the registered agent's, then to "default" */
+            environmentId?: string;
+            /** @description Also agentId */
+            instanceId?: string;
+        };
+        LogInput: {
+            /** @description Defaults to the time of receipt */
+            timestamp?: string | number;
+            /** @description INFO by default */
+            level?: string;
+            loggerName?: string;
+            message?: string;
+            threadName?: string;
+            stackTrace?: string;
+            mdc?: {
+                [key: string]: unknown;
+            };
+            exchangeId?: string;
+            traceId?: string;
+            /** @description Also applicationName or application. Defaults to the registered agent's, then to "default" */
+            applicationId?: string;
+            /** @description Defaults to the registered agent's, then to "default" */
+            environmentId?: string;
+            /** @description Also agentId */
+            instanceId?: string;
+        };
+        ApplicationScope: {
+            environment?: string;
+            application?: string;
+        };
+        Scope: {
+            environment?: string;
+            application?: string;
+            routeId?: string;
+        };
+        Window: {
+            /**
+             * Format: date-time
+             * @description Widened to a whole minute. 24 hours before `to` by default
+             */
+            from?: string;
+            /**
+             * Format: date-time
+             * @description Excluded, and widened to a whole minute. Now by default
+             */
+            to?: string;
+            /** @description An IANA time zone; UTC by default */
+            tz?: string;
+        };
+        StepScope: {
+            /** @description Counts this step's runs instead of executions */
+            processorId?: string;
+        };
+        Paging: {
+            /** @description 50 by default, at most 500 */
+            limit?: number;
+            /** @description The nextCursor of the page before */
+            cursor?: string;
+        };
+        ExecutionFilter: {
+            environment?: string;
+            application?: string;
+            routeId?: string;
+            /** Format: date-time */
+            timeFrom?: string;
+            /**
+             * Format: date-time
+             * @description Excluded
+             */
+            timeTo?: string;
+            /** @description Any of RUNNING, COMPLETED, FAILED and ABANDONED, between commas */
+            status?: string;
+            instanceId?: string;
+            correlationId?: string;
+            /** @description A whole execution, exchange, correlation or trace id */
+            id?: string;
+            /** @description As the top errors name it */
+            errorType?: string;
+            /** @description Executions that ran this step */
+            processorId?: string;
+            durationMin?: number;
+            durationMax?: number;
+            /** @description key:value, of the execution or one of its steps */
+            attr?: string[];
+            /** @description Whole words in bodies, header and attribute values and errors. Indexed */
+            word?: string;
+            /** @description A substring of ids, attribute values, bodies, headers or errors */
+            text?: string;
+            textInBody?: string;
+            textInHeaders?: string;
+            textInErrors?: string;
+            /** @enum {string} */
+            sort?: "newest" | "oldest" | "slowest" | "fastest";
+        };
+        ExecutionSearch: {
+            environment?: string;
+            application?: string;
+            routeId?: string;
+            /** Format: date-time */
+            timeFrom?: string;
+            /**
+             * Format: date-time
+             * @description Excluded
+             */
+            timeTo?: string;
+            /** @description Any of RUNNING, COMPLETED, FAILED and ABANDONED, between commas */
+            status?: string;
+            instanceId?: string;
+            correlationId?: string;
+            /** @description A whole execution, exchange, correlation or trace id */
+            id?: string;
+            /** @description As the top errors name it */
+            errorType?: string;
+            /** @description Executions that ran this step */
+            processorId?: string;
+            durationMin?: number;
+            durationMax?: number;
+            /** @description key:value, of the execution or one of its steps */
+            attr?: string[];
+            /** @description Whole words in bodies, header and attribute values and errors. Indexed */
+            word?: string;
+            /** @description A substring of ids, attribute values, bodies, headers or errors */
+            text?: string;
+            textInBody?: string;
+            textInHeaders?: string;
+            textInErrors?: string;
+            /** @enum {string} */
+            sort?: "newest" | "oldest" | "slowest" | "fastest";
+            /** @description 50 by default, at most 500 */
+            limit?: number;
+            /** @description The nextCursor of the page before */
+            cursor?: string;
+        };
+        ExportQuery: {
+            /** @enum {string} */
+            format?: "csv" | "jsonl";
+            /** @description Every match by default */
+            limit?: number;
+        };
+        Match: {
+            /** @description Such as inputBody, errorMessage or inputHeaders */
+            field: string;
+            /** @description The step that matched; null for the execution itself */
+            seq: number | null;
+            processorId: string | null;
+            before: string;
+            /** @description What matched, as it is stored */
+            text: string;
+            after: string;
+        };
+        ExecutionSummary: {
+            executionId: string;
+            exchangeId: string | null;
+            correlationId: string | null;
+            traceId: string | null;
+            environmentId: string;
+            applicationId: string;
+            routeId: string;
+            instanceId: string | null;
+            /** @enum {string} */
+            status: "RUNNING" | "COMPLETED" | "FAILED" | "ABANDONED";
+            /** Format: date-time */
+            startTime: string;
+            endTime: string | null;
+            durationMs: number | null;
+            errorType: string | null;
+            errorMessage: string | null;
+            attributes: {
+                [key: string]: string;
+            };
+            /** @description Given by a word or text search */
+            match?: components["schemas"]["Match"];
+        };
+        ExecutionPage: {
+            data: components["schemas"]["ExecutionSummary"][];
+            nextCursor: string | null;
+        };
+        SuggestionQuery: {
+            environment?: string;
+            application?: string;
+            routeId?: string;
+            /** Format: date-time */
+            timeFrom?: string;
+            /** Format: date-time */
+            timeTo?: string;
+            prefix?: string;
+            /** @description 20 by default, at most 500 */
+            limit?: number;
+        };
+        AttributeKey: {
+            key: string;
+        };
+        ExecutionChoice: {
+            environment?: string;
+            application?: string;
+            routeId?: string;
+            /**
+             * Format: date-time
+             * @description With the filters, picks among executions that share the id
+             */
+            startTime?: string;
+        };
+        StepQuery: {
+            stepOffset?: number;
+            /** @description 1000 by default, at most 10000 */
+            stepLimit?: number;
+            /**
+             * @description Only steps of this status
+             * @enum {string}
+             */
+            stepStatus?: "RUNNING" | "COMPLETED" | "FAILED";
+            /** @description Only runs of this step */
+            processorId?: string;
+        };
+        Step: {
+            seq: number;
+            /** @description The stepOffset that leads to it without a filter */
+            index: number;
+            /** @description The stepOffset that leads to it among the runs of its processorId */
+            run: number;
+            parentSeq: number | null;
+            processorId: string | null;
+            processorType: string | null;
+            /** @enum {string} */
+            status: "RUNNING" | "COMPLETED" | "FAILED";
+            startTime: string | null;
+            endTime: string | null;
+            durationMs: number | null;
+            iteration: number | null;
+            /** @description False for a step that is here only as the parent of one on the page. It has no payload */
+            onPage: boolean;
+            errorType?: string | null;
+            errorMessage?: string | null;
+            errorStackTrace?: string | null;
+            attributes?: {
+                [key: string]: string;
+            };
+            inputBody?: string | null;
+            outputBody?: string | null;
+            inputHeaders?: {
+                [key: string]: string;
+            };
+            outputHeaders?: {
+                [key: string]: string;
+            };
+            children: components["schemas"]["Step"][];
+        };
+        StepTotal: {
+            processorId: string;
+            count: number;
+            failedCount: number;
+            totalDurationMs: number;
+        };
+        Execution: {
+            executionId: string;
+            exchangeId: string | null;
+            correlationId: string | null;
+            traceId: string | null;
+            environmentId: string;
+            applicationId: string;
+            routeId: string;
+            instanceId: string | null;
+            /** @enum {string} */
+            status: "RUNNING" | "COMPLETED" | "FAILED" | "ABANDONED";
+            /** Format: date-time */
+            startTime: string;
+            endTime: string | null;
+            durationMs: number | null;
+            errorType: string | null;
+            errorMessage: string | null;
+            attributes: {
+                [key: string]: string;
+            };
+            /** @description Given by a word or text search */
+            match?: components["schemas"]["Match"];
+            spanId: string | null;
+            errorStackTrace: string | null;
+            inputBody: string | null;
+            outputBody: string | null;
+            inputHeaders: {
+                [key: string]: string;
+            };
+            outputHeaders: {
+                [key: string]: string;
+            };
+            diagramContentHash: string | null;
+            /** @description One page of the steps, taken depth first */
+            processors: components["schemas"]["Step"][];
+            stepCount: number;
+            failedStepCount: number;
+            nextStepOffset: number | null;
+            /** @description Over all pages */
+            stepTotals: components["schemas"]["StepTotal"][];
+        };
+        Threshold: {
+            /** @description By default the one stored for the route or application, else 300 */
+            thresholdMs?: number;
+        };
+        Totals: {
+            totalCount: number;
+            failedCount: number;
+            activeCount: number;
+            avgDurationMs: number | null;
+        };
+        Stats: {
+            totalCount: number;
+            failedCount: number;
+            activeCount: number;
+            avgDurationMs: number | null;
+            abandonedCount: number;
+            maxDurationMs: number | null;
+            p50LatencyMs: number | null;
+            p95LatencyMs: number | null;
+            p99LatencyMs: number | null;
+            prevTotalCount: number;
+            prevFailedCount: number;
+            prevAvgDurationMs: number | null;
+            prevP99LatencyMs: number | null;
+            prevSlaCompliance: number | null;
+            totalToday: number;
+            activeErrorTypes: number;
+            /** @description A percentage */
+            slaCompliance: number | null;
+            /** @description The members that are null because the raw data that they need has expired */
+            unavailable: string[];
+        };
+        BucketQuery: {
+            /** @description 24 by default, at most 1440 and one a minute. Widths differ by a minute at most */
+            buckets?: number;
+            /**
+             * @description Instead of buckets: the hours or days of tz
+             * @enum {string}
+             */
+            interval?: "hour" | "day";
+        };
+        Bucket: {
+            /** Format: date-time */
+            time: string;
+            /** Format: date-time */
+            end: string;
+            totalCount: number;
+            failedCount: number;
+            activeCount: number;
+            avgDurationMs: number | null;
+            p50DurationMs: number | null;
+            p95DurationMs: number | null;
+            p99DurationMs: number | null;
+        };
+        Timeseries: {
+            buckets: components["schemas"]["Bucket"][];
+        };
+        Grouping: {
+            /** @enum {string} */
+            groupBy?: "application" | "route";
+        };
+        Compliance: {
+            /** @description Null if the raw data that it needs has expired */
+            compliant: number | null;
+            /** @description Finished executions */
+            total: number;
+        };
+        PunchcardCell: {
+            /** @description 0 is Sunday */
+            weekday: number;
+            hour: number;
+            totalCount: number;
+            failedCount: number;
+        };
+        ErrorQuery: {
+            /** @enum {string} */
+            level?: "execution" | "step";
+            /** @description 20 by default, at most 500 */
+            limit?: number;
+        };
+        TopError: {
+            errorType: string;
+            environmentId: string;
+            applicationId: string;
+            routeId: string;
+            processorId: string | null;
+            count: number;
+            /** @description Errors a minute over the window's last 5 minutes */
+            velocity: number;
+            /** @enum {string} */
+            trend: "rising" | "falling" | "stable";
+            /** Format: date-time */
+            lastSeen: string;
+        };
+        RouteGrouping: {
+            /** @enum {string} */
+            groupBy?: "route" | "application";
+        };
+        RouteMetrics: {
+            environmentId: string;
+            applicationId: string;
+            routeId: string | null;
+            totalCount: number;
+            failedCount: number;
+            activeCount: number;
+            avgDurationMs: number | null;
+            p99DurationMs: number | null;
+            slaCompliance: number | null;
+        };
+        StepGrouping: {
+            /** @enum {string} */
+            groupBy?: "id" | "type";
+        };
+        StepMetrics: {
+            /** @description This and the next three are null when grouped by type */
+            environmentId: string | null;
+            applicationId: string | null;
+            routeId: string | null;
+            processorId: string | null;
+            processorType: string | null;
+            totalCount: number;
+            failedCount: number;
+            avgDurationMs: number | null;
+            p99DurationMs: number | null;
+        };
+        ThresholdScope: {
+            application: string;
+            /** @description Every environment by default */
+            environment?: string;
+            /** @description Every route by default */
+            routeId?: string;
+        };
+        ThresholdInput: {
+            application: string;
+            /** @description Every environment by default */
+            environment?: string;
+            /** @description Every route by default */
+            routeId?: string;
+            thresholdMs: number;
+        };
+        StoredThreshold: {
+            environment: string | null;
+            application: string;
+            routeId: string | null;
+            thresholdMs: number;
+        };
+        CatalogRoute: {
+            routeId: string;
+            exchangeCount: number | null;
+            failedCount: number | null;
+            /** @description Started, Stopped or Suspended; null without a live agent */
+            routeState: string | null;
+            firstSeen: string | null;
+            lastSeen: string | null;
+        };
+        CatalogApplication: {
+            slug: string;
+            environment: string;
+            /**
+             * @description That of its best agent; offline without one
+             * @enum {string}
+             */
+            health: "live" | "stale" | "dead" | "offline";
+            /** @description Live and stale ones */
+            agentCount: number;
+            exchangeCount: number | null;
+            failedCount: number | null;
+            routes: components["schemas"]["CatalogRoute"][];
+            /** @description ClickHouse is away, so this comes from live agents alone */
+            partial: boolean;
+        };
+        FlatRoute: {
+            applicationId: string;
+            environment: string;
+            routeId: string;
+            exchangeCount: number | null;
+            failedCount: number | null;
+            /** @description Started, Stopped or Suspended; null without a live agent */
+            routeState: string | null;
+            firstSeen: string | null;
+            lastSeen: string | null;
+            partial: boolean;
+        };
+        Environment: {
+            /** @description Needed if the application exists in several */
+            environment?: string;
+        };
+        DiagramVersion: {
+            contentHash: string;
+            environmentId: string;
+            applicationId: string;
+            routeId: string;
+            /** Format: date-time */
+            firstSeen: string;
+            /** Format: date-time */
+            lastSeen: string;
+            instanceIds: string[];
+            /** @description That of its first node */
+            endpointUri: string | null;
+        };
+        Diagram: {
+            contentHash: string;
+            routeId: string;
+            nodes: components["schemas"]["DiagramNode"][];
+            edges: components["schemas"]["DiagramEdge"][];
+        };
+        Registration: {
+            /** @description Also agentId */
+            instanceId: string;
+            applicationId?: string;
+            environmentId?: string;
+            version?: string;
+            routeIds?: string[];
+        };
+        Registered: {
+            instanceId: string;
+            heartbeatIntervalMs: number;
+        };
+        Heartbeat: {
+            /** @description Started, Stopped or Suspended, by route id */
+            routeStates?: {
+                [key: string]: string;
+            };
+            /** @description Registers an unknown agent again */
+            applicationId?: string;
+            environmentId?: string;
+        };
+        AgentQuery: {
+            environment?: string;
+            application?: string;
+            /** @enum {string} */
+            status?: "LIVE" | "STALE" | "DEAD" | "SHUTDOWN";
+        };
+        Agent: {
+            instanceId: string;
+            applicationId: string;
+            environmentId: string;
+            version: string | null;
+            /** @enum {string} */
+            status: "LIVE" | "STALE" | "DEAD" | "SHUTDOWN";
+            routeIds: string[];
+            routeStates: {
+                [key: string]: string;
+            };
+            /** Format: date-time */
+            registeredAt: string;
+            /** Format: date-time */
+            lastHeartbeat: string;
+        };
+        EventQuery: {
+            environment?: string;
+            application?: string;
+            instanceId?: string;
+            /** Format: date-time */
+            from?: string;
+            /** Format: date-time */
+            to?: string;
+            /** @description 100 by default, at most 1000 */
+            limit?: number;
+        };
+        AgentEvent: {
+            /** Format: date-time */
+            timestamp: string;
+            instanceId: string;
+            applicationId: string;
+            environmentId: string;
+            /** @enum {string} */
+            eventType: "REGISTERED" | "WENT_STALE" | "WENT_DEAD" | "RECOVERED" | "DEREGISTERED" | "ROUTE_STATE_CHANGED";
+            /**
+             * @description The agent's, after the event
+             * @enum {string}
+             */
+            status: "LIVE" | "STALE" | "DEAD" | "SHUTDOWN";
+            detail: string | null;
+        };
+        MetricQuery: {
+            /** @description Between commas; every metric by default */
+            names?: string;
+        };
+        MetricPoint: {
+            /** Format: date-time */
+            time: string;
+            /** @description The bucket's average */
+            value: number | null;
+        };
+        MetricSeries: {
+            metrics: {
+                [key: string]: components["schemas"]["MetricPoint"][];
+            };
+        };
+        LogQuery: {
+            environment?: string;
+            application?: string;
+            /** @description 50 by default, at most 500 */
+            limit?: number;
+            /** @description The nextCursor of the page before */
+            cursor?: string;
+            /** @description Levels between commas */
+            level?: string;
+            exchangeId?: string;
+            traceId?: string;
+            instanceId?: string;
+            /** @description A substring of the message, logger name or stack trace */
+            q?: string;
+            /**
+             * Format: date-time
+             * @description Also timeFrom
+             */
+            from?: string;
+            /**
+             * Format: date-time
+             * @description Also timeTo. Excluded
+             */
+            to?: string;
+        };
+        Log: {
+            /** Format: date-time */
+            timestamp: string;
+            level: string;
+            loggerName: string | null;
+            message: string | null;
+            threadName: string | null;
+            stackTrace: string | null;
+            mdc: {
+                [key: string]: string;
+            };
+            exchangeId: string | null;
+            traceId: string | null;
+            environmentId: string;
+            applicationId: string;
+            instanceId: string | null;
+        };
+        LogPage: {
+            data: components["schemas"]["Log"][];
+            nextCursor: string | null;
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export type operations = Record<string, never>;
