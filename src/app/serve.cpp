@@ -5,11 +5,15 @@
 
 #include "app/commands.hpp"
 #include "app/service.hpp"
+#include "base/memory.hpp"
+#include "base/periodic.hpp"
 #include "camel/demo/demo.hpp"
 #include "http/server.hpp"
 
 namespace wadi::app {
 namespace {
+
+constexpr Millis memory_release_interval = 20 * second_ms;
 
 /// Threads inherit the mask, so this comes before the first of them.
 sigset_t block_stop_signals() {
@@ -43,6 +47,8 @@ void claim_for_demo(const DataDirectory& directory) {
 void serve(Settings settings, bool with_demo) {
   const sigset_t stop_signals = block_stop_signals();
   allow_many_connections();
+  keep_freed_memory();
+  const std::jthread releaser = run_periodically(memory_release_interval, release_freed_memory);
   if (with_demo && !settings.clickhouse_url.empty()) settings.tenant = "demo";
 
   http::Server server(settings.listen);

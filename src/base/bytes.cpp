@@ -11,7 +11,7 @@
 namespace wadi {
 namespace {
 
-constexpr std::size_t smallest_huge_buffer = 4 << 20;
+constexpr std::size_t smallest_huge_buffer = 32 << 20;
 
 }  // namespace
 

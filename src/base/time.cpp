@@ -2,32 +2,61 @@
 
 #include <absl/time/time.h>
 
+#include <array>
 #include <chrono>
 
+#include "base/short_text.hpp"
 #include "base/text.hpp"
 
 namespace wadi {
 namespace {
 
 constexpr std::string_view usual_layout = "0000-00-00T00:00:00.000Z";
+constexpr Millis not_usual = -1;
 
-/// Nearly every instant has the usual layout, and a record has one for each step: the general parser is 30 times
-/// slower.
-std::optional<Millis> parse_usual(std::string_view text) {
-  if (text.size() != usual_layout.size()) return std::nullopt;
-  unsigned mismatch = 0;
-#pragma GCC unroll 24
-  for (std::size_t i = 0; i < usual_layout.size(); ++i) {
-    const unsigned distance = static_cast<unsigned char>(text[i] - usual_layout[i]);
-    mismatch |= static_cast<unsigned>(distance > (usual_layout[i] == '0' ? 9U : 0U));
+/// Eight characters of the usual layout, checked at once: each byte becomes its digit's value, or 0 for a separator.
+template <std::size_t At>
+std::uint64_t digits_at(std::string_view text, std::uint64_t& mismatch) {
+  constexpr std::uint64_t headroom = [] {
+    std::uint64_t bytes = 0;
+    for (std::size_t i = 0; i < 8; ++i) bytes |= std::uint64_t{usual_layout[At + i] == '0' ? 0x76U : 0x7FU} << (8 * i);
+    return bytes;
+  }();
+  const auto digits = load_word<std::uint64_t>(&text[At]) ^ load_word<std::uint64_t>(&usual_layout[At]);
+  mismatch |= (digits | (digits + headroom)) & 0x8080808080808080U;
+  return digits;
+}
+
+/// Nearly every instant has the usual layout, and a record has one for each step.
+[[gnu::flatten]] Millis parse_usual(std::string_view text) {
+  if (text.size() != usual_layout.size()) return not_usual;
+  std::uint64_t mismatch = 0;
+  const std::array words{digits_at<0>(text, mismatch), digits_at<8>(text, mismatch), digits_at<16>(text, mismatch)};
+  const auto one = [&](std::size_t at) { return static_cast<int>((words[at / 8] >> (8 * (at % 8))) & 0xFFU); };
+  const auto two = [&](std::size_t at) { return (one(at) * 10) + one(at + 1); };
+  if (mismatch != 0 || two(11) > 23 || two(14) > 59 || two(17) > 59) return not_usual;
+
+  // Most share their date with the one before.
+  thread_local int last_date = -1;
+  thread_local Millis last_midnight = 0;
+  const int year = (two(0) * 100) + two(2);
+  if (const int date = (((year * 100) + two(5)) * 100) + two(8); date != last_date) {
+    const auto civil = std::chrono::year(year) / two(5) / two(8);
+    if (!civil.ok()) return not_usual;
+    last_date = date;
+    last_midnight = std::chrono::sys_days(civil).time_since_epoch().count() * day_ms;
   }
-  if (mismatch != 0) return std::nullopt;
-  const auto two = [&](std::size_t at) { return ((text[at] - '0') * 10) + (text[at + 1] - '0'); };
-  const auto date = std::chrono::year((two(0) * 100) + two(2)) / two(5) / two(8);
-  if (!date.ok() || two(11) > 23 || two(14) > 59 || two(17) > 59) return std::nullopt;
-  const Millis days = std::chrono::sys_days(date).time_since_epoch().count();
-  return (days * day_ms) + (two(11) * hour_ms) + (two(14) * minute_ms) + (two(17) * second_ms) +
-         (Millis{two(20)} * 10) + (text[22] - '0');
+  return last_midnight + (two(11) * hour_ms) + (two(14) * minute_ms) + (two(17) * second_ms) + (two(20) * 10) + one(22);
+}
+
+[[gnu::noinline]] std::optional<Millis> parse_unusual(std::string_view text) {
+  if (const auto epoch = parse_integer(text)) return epoch;
+  const std::string copy(text);
+  for (const char* layout : {"%Y-%m-%d%ET%H:%M:%E*S%Ez", "%Y-%m-%d %H:%M:%E*S%Ez", "%Y-%m-%d%ET%H:%M%Ez"}) {
+    absl::Time time;
+    if (absl::ParseTime(layout, copy, &time, nullptr)) return absl::ToUnixMillis(time);
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -38,14 +67,8 @@ Millis now() {
 }
 
 std::optional<Millis> parse_instant(std::string_view text) {
-  if (const auto usual = parse_usual(text)) return usual;
-  if (const auto epoch = parse_integer(text)) return epoch;
-  const std::string copy(text);
-  for (const char* layout : {"%Y-%m-%d%ET%H:%M:%E*S%Ez", "%Y-%m-%d %H:%M:%E*S%Ez", "%Y-%m-%d%ET%H:%M%Ez"}) {
-    absl::Time time;
-    if (absl::ParseTime(layout, copy, &time, nullptr)) return absl::ToUnixMillis(time);
-  }
-  return std::nullopt;
+  const Millis usual = parse_usual(text);
+  return usual == not_usual ? parse_unusual(text) : usual;
 }
 
 std::string format_instant(Millis time) {

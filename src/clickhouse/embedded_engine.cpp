@@ -12,6 +12,9 @@ constexpr std::string_view server_config =
 #include "clickhouse/embedded_config.xml.inc"
     ;
 
+/// The engine copies what it is given. Small copies reuse memory, and stay in the cache.
+constexpr std::size_t append_bytes = 256 << 10;
+
 std::string take_output(ChdbResult* raw) {
   const std::unique_ptr<ChdbResult, void (*)(ChdbResult*)> result(raw, chdb_destroy_query_result);
   if (const char* error = chdb_result_error(raw)) throw StatementError(error);
@@ -51,8 +54,11 @@ class Connection {
     const std::unique_ptr<ChdbInsert, void (*)(ChdbInsert*)> stream(
         chdb_stream_insert(*handle_, statement.c_str(), "Native"), chdb_destroy_insert_stream);
     if (const char* error = chdb_stream_insert_error(stream.get())) throw StatementError(error);
+    bool accepts = true;
     for (const std::string_view piece : insert.native) {
-      if (!piece.empty() && chdb_stream_append(stream.get(), piece.data(), piece.size()) != 0) break;
+      for (std::size_t sent = 0; accepts && sent < piece.size(); sent += append_bytes) {
+        accepts = chdb_stream_append(stream.get(), &piece[sent], std::min(append_bytes, piece.size() - sent)) == 0;
+      }
     }
     take_output(chdb_stream_done(stream.get()));
   }

@@ -8,7 +8,7 @@ namespace {
 // The usual "unknown" takes one byte: each of these wraps round to 0.
 void put_optional(Bytes& bytes, std::optional<Millis> value) { bytes.put_varint(value ? *value + 1 : 0); }
 
-std::optional<Millis> get_optional(ByteReader& in) {
+[[gnu::always_inline]] inline std::optional<Millis> get_optional(ByteReader& in) {
   const auto value = static_cast<Millis>(in.varint());
   return value == 0 ? std::nullopt : std::optional(value - 1);
 }

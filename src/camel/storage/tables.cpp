@@ -37,8 +37,10 @@ Table payload_table(std::string name, std::string order_by, Retention& retention
   Table table = raw_table<Rows>(std::move(name), "start_time", std::move(order_by), retention);
   table.indexes.push_back(bloom_index("attribute", "mapValues(attributes)"));
   table.indexes.push_back(fmt::format("by_word {} TYPE tokenbf_v1(49152, 3, 0) GRANULARITY 1", words_sql));
-  // A vertical merge would read the indexed columns twice.
-  table.settings = {"enable_vertical_merge_algorithm = 0", "max_compress_block_size = 262144"};
+  table.settings = {// A merge pass costs as much as the insert did, so parts wait for more company than usual.
+                    "merge_selector_base = 20",
+                    // A vertical merge would read the indexed columns twice.
+                    "enable_vertical_merge_algorithm = 0", "max_compress_block_size = 262144"};
   return table;
 }
 
