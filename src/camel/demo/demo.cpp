@@ -29,10 +29,11 @@ class Demo {
     const Millis start = now();
     const Millis first = std::max(start - history, newest_stored());
     connect();
-    for (Millis to = start; to > first && !stop_.stop_requested(); to -= history_piece) {
-      play(std::max(first, to - history_piece), to, history_measuring_interval);
-    }
-    for (Millis from = start; pause(stop_, second_ms);) {
+    Millis history_end = start;
+    for (Millis from = start; pause(stop_, history_end > first ? 0 : second_ms);) {
+      if (history_end > first)
+        play(std::max(first, history_end - history_piece), history_end, history_measuring_interval);
+      history_end -= history_piece;
       const Millis to = now();
       if (to / heartbeat_interval != from / heartbeat_interval) beat();
       play(std::exchange(from, to), to, heartbeat_interval);

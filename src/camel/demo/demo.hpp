@@ -5,7 +5,7 @@
 
 namespace wadi::camel {
 
-/// Plays the agents of a made-up shop against the server at `url`: the last week first, then live until stopped.
+/// Plays the agents of a made-up shop against the server at `url`: the last week, and live traffic until stopped.
 void run_demo(const std::string& url, const std::stop_token& stop);
 
 }  // namespace wadi::camel

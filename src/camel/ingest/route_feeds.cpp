@@ -32,9 +32,6 @@ landing::Tally DiagramFeed::land(const Landing& landing, Records records) {
     if (!hashes.insert(hash).second) continue;
     definitions.begin_row(landing, record.received_at);
     definitions.content_hash.add(hash);
-    definitions.environment.add(diagram.sender.environment);
-    definitions.application_id.add(diagram.sender.application);
-    definitions.route_id.add(diagram.route_id);
     definitions.definition.add(diagram.definition);
   }
   definitions.store(landing, tables.diagram_definitions, 0);

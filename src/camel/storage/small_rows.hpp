@@ -5,11 +5,9 @@
 // The rows of the tables that never expire.
 namespace wadi::camel {
 
+/// A definition has no owner: any number of applications may use it.
 struct DiagramRows : landing::Rows {
   clickhouse::TextColumn content_hash{this, "content_hash"};
-  clickhouse::LabelColumn environment{this, "environment"};
-  clickhouse::LabelColumn application_id{this, "application_id"};
-  clickhouse::LabelColumn route_id{this, "route_id"};
   clickhouse::TextColumn definition{this, "definition"};
 };
 

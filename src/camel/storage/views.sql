@@ -82,4 +82,9 @@ GROUP BY tenant_id, environment, application_id, route_id;
 
 CREATE VIEW route_diagrams AS
 SELECT tenant_id, environment, application_id, route_id, content_hash, definition, server_received_at
-FROM diagram_definitions FINAL;
+FROM (
+    SELECT tenant_id, environment, application_id, route_id, content_hash, min(server_received_at) AS server_received_at
+    FROM diagram_uses
+    GROUP BY tenant_id, environment, application_id, route_id, content_hash
+) AS uses
+INNER JOIN (SELECT content_hash, definition FROM diagram_definitions FINAL) AS definitions USING content_hash;
