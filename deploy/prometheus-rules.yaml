@@ -1,0 +1,34 @@
+# Example alerts over Wadi's /metrics. Load them with `rule_files` in prometheus.yml, and suit the numbers to your routes.
+groups:
+  - name: wadi-routes
+    rules:
+      - alert: RouteFailing
+        expr: wadi_route_recent_failures / wadi_route_recent_executions > 0.05 and wadi_route_recent_failures >= 5
+        for: 2m
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of {{ $labels.application }}/{{ $labels.route }} fails"
+      - alert: RouteMissesSla
+        expr: wadi_route_recent_sla_ratio < 0.95 and wadi_route_recent_executions >= 20
+        for: 10m
+        annotations:
+          summary: "Only {{ $value | humanizePercentage }} of {{ $labels.application }}/{{ $labels.route }} is on time"
+      - alert: ApplicationSilent
+        expr: wadi_agents{status="LIVE"} == 0 and ignoring (status) wadi_agents{status="DEAD"} > 0
+        annotations:
+          summary: "{{ $labels.application }} in {{ $labels.environment }} has dead agents and no live one"
+  - name: wadi-server
+    rules:
+      - alert: WadiFallsBehind
+        expr: wadi_buffer_lag_seconds > 60 or wadi_buffer_records / wadi_buffer_capacity_records > 0.8
+        for: 2m
+        annotations:
+          summary: Accepted records are not being stored; see `wadi status`
+      - alert: WadiRejectsRecords
+        expr: rate(wadi_rejects_total[10m]) > 0
+        for: 15m
+        annotations:
+          summary: "Records of {{ $labels.feed }} are rejected as {{ $labels.reason }}; see the table `rejects`"
+      - alert: WadiSpoolDamaged
+        expr: increase(wadi_spool_damaged_bytes_total[1h]) > 0
+        annotations:
+          summary: The disk has damaged records in the spool
