@@ -2,30 +2,34 @@
 PRESET ?= release
 BUILD := build/$(PRESET)
 VENV := build/venv/bin
+UI := $(BUILD)/share/wadi/ui
 export WADI_BUILD_DIR := $(CURDIR)/$(BUILD)
 
-.PHONY: run build test lint format bench setup setup-tests
+.PHONY: run build build-all test lint format bench setup setup-tests
 
 run: build
 	$(BUILD)/bin/wadi serve --demo
 
-build: setup
+build: setup $(UI)/index.html
 	test -f $(BUILD)/build.ninja || cmake --preset $(PRESET)
 	cmake --build --preset $(PRESET) --target wadi
 
-test: setup-tests build
+build-all: setup-tests build
 	cmake --build --preset $(PRESET)
-	$(BUILD)/bin/wadi-unit-tests --gtest_brief=1
-	$(VENV)/pytest tests
 
-lint: setup-tests build
+test: build-all
+	$(BUILD)/bin/wadi-unit-tests --gtest_brief=1
+	mvn -q -B -f agent/pom.xml verify
+	$(VENV)/pytest tests
+	npm --prefix ui test
+
+lint: build-all
 	scripts/lint
 
 format: setup-tests
 	scripts/lint --fix
 
-bench: setup-tests build
-	cmake --build --preset $(PRESET) --target wadi-load
+bench: build-all
 	$(VENV)/python -m bench ingest
 
 setup:
@@ -33,3 +37,7 @@ setup:
 
 setup-tests:
 	scripts/setup --tests
+
+$(UI)/index.html: $(shell find ui/src ui/public ui/index.html ui/package-lock.json -type f) | setup
+	npm --prefix ui run build
+	rm -rf $(UI) && mkdir -p $(UI) && cp -r ui/dist/. $(UI)
