@@ -76,6 +76,7 @@ class Client:
 
         connection = http.client.HTTPConnection(self._base.netloc, timeout=self._timeout)
         try:
+            connection.connect()
             # A server may answer 413 and stop reading; that answer is still there to be read.
             with suppress(BrokenPipeError, ConnectionResetError):
                 connection.request(
