@@ -41,12 +41,6 @@ std::optional<Agent> AgentRegistry::heartbeat(const std::string& instance, const
   agent.last_heard = time;
   agent.awaited = false;
   if (std::exchange(agent.status, AgentStatus::Live) != AgentStatus::Live) note(agent, "RECOVERED", time);
-  // States, if given, are those of all its routes: one that is missing has been removed.
-  if (!route_states.empty()) {
-    std::erase_if(agent.routes, [&](const auto& route) {
-      return !route.second.state.empty() && !route_states.contains(route.first);
-    });
-  }
   for (const auto& [route, state] : route_states) {
     Agent::Route& known = agent.routes.try_emplace(route, Agent::Route{.since = time}).first->second;
     const std::string before = std::exchange(known.state, state);
