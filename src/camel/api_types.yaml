@@ -98,7 +98,7 @@ ExecutionFilter:
   extends: Scope
   timeFrom?: instant
   timeTo?: instant -- Excluded
-  status?: string -- Any of RUNNING, COMPLETED, FAILED and ABANDONED, between commas
+  status?: string -- Any of RUNNING, COMPLETED, FAILED, ABANDONED and INCOMPLETE, between commas
   instanceId?: string
   correlationId?: string
   id?: string -- A whole execution, exchange, correlation or trace id
@@ -134,7 +134,7 @@ ExecutionSummary:
   applicationId: string
   routeId: string
   instanceId: string|null
-  status: "'RUNNING'|'COMPLETED'|'FAILED'|'ABANDONED'"
+  status: "'RUNNING'|'COMPLETED'|'FAILED'|'ABANDONED'|'INCOMPLETE'"
   startTime: instant
   endTime: instant|null
   durationMs: integer|null

@@ -44,6 +44,7 @@ Camel::Camel(clickhouse::Engine& engine, const Tables& tables, landing::Intake& 
 void Camel::add_routes(http::Router& router, std::function<void()> await_writer) {
   router.add_types(api_types);
   add_data_routes(router);
+  add_otlp_routes(router, intake_, feeds_);
   add_search_routes(router, engine_);
   add_stats_routes(router, rollups_, thresholds_);
   add_agent_routes(router, engine_, agents_);

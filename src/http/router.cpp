@@ -73,6 +73,16 @@ void Router::add_api(Route route) {
   add(std::move(route));
 }
 
+void Router::add_error_format(std::string_view path_prefix, ErrorFormat format) {
+  error_formats_.emplace_back(path_prefix, std::move(format));
+}
+
+void Router::format_error(const Request& request, Response& response) const {
+  for (const auto& [prefix, format] : error_formats_) {
+    if (request.target.starts_with(prefix)) format(request, text_of(json::parse(response.body).at("error")), response);
+  }
+}
+
 std::expected<const Route*, Response> Router::resolve(Request& request) const try {
   const std::string target = with_strict_encoding(request.target);
   const auto url = boost::urls::parse_origin_form(target);

@@ -56,6 +56,13 @@ class Router {
   /// Adds a YAML file of types; openapi.hpp gives the notation.
   void add_types(std::string_view yaml) { type_files_.push_back(yaml); }
 
+  /// Rewrites an error response, given its message.
+  using ErrorFormat = std::function<void(const Request&, const std::string& message, Response&)>;
+
+  /// For the paths of a protocol whose errors have a body of their own.
+  void add_error_format(std::string_view path_prefix, ErrorFormat format);
+  void format_error(const Request& request, Response& response) const;
+
   /// The route for a request, whose arguments this fills; or the response that refuses it.
   std::expected<const Route*, Response> resolve(Request& request) const;
 
@@ -66,6 +73,7 @@ class Router {
   std::deque<Route> routes_;
   std::vector<std::vector<std::string>> patterns_;
   std::vector<std::string_view> type_files_;
+  std::vector<std::pair<std::string, ErrorFormat>> error_formats_;
 };
 
 /// Runs the route's handler. What it throws becomes the error response.

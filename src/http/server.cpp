@@ -103,6 +103,7 @@ class Connection {
     const Share answering(shared_.answering, 1);
     if (!response) response = co_await respond(request);
     request.body = {};
+    if (response->status >= 400) shared_.router->format_error(request, *response);
     co_await write(*response, keep_alive, request.method == "HEAD");
     co_return keep_alive;
   }

@@ -51,8 +51,11 @@ void Intake::receive(const Feed& feed, const MakeDecoder& make_decoder, http::Re
   const bool all_rejected = submission.records() == rejected.size();
   if (all_rejected) receipt["error"] = "no record is valid: " + text_of(rejected.front().at("reason"));
   receipt["rejected"] = std::move(rejected);
-  spool_.submit(std::move(submission), [reply, response = http::json_response(receipt, all_rejected ? 400 : 202)](
-                                           const std::exception_ptr& failure) mutable {
+  submit(std::move(submission), http::json_response(receipt, all_rejected ? 400 : 202), reply);
+}
+
+void Intake::submit(Submission submission, http::Response response, const http::Reply& reply) {
+  spool_.submit(std::move(submission), [reply, response = std::move(response)](const auto& failure) mutable {
     reply(failure ? http::error_response(failure) : std::move(response));
   });
 }

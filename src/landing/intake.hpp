@@ -40,6 +40,9 @@ class Intake {
   /// Adds a reject, masked and cut to size. Returns its reason as it may be shown.
   std::string add_reject(Submission& submission, const Feed& feed, Reject reject);
 
+  /// Sends `response` once the records are on disk, or else the reason why they are not.
+  void submit(Submission submission, http::Response response, const http::Reply& reply);
+
   [[nodiscard]] Spool& spool() const { return spool_; }
   [[nodiscard]] const Masker& masker() const { return masker_; }
 

@@ -89,7 +89,8 @@ landing::Tally ExecutionFeed::land(const Landing& landing, Records records) {
     const Arrival arrival{landing, records[index].received_at, generation, key.identity};
     (finished && !was_running ? direct : tracked).at(key.time).add(arrival, execution);
     for (std::uint32_t place = 1; place <= execution.steps.size(); ++place) {
-      if (!execution.steps[place - 1].payload.empty()) payloads.at(key.time).add(arrival, execution, place);
+      const Step& step = execution.steps[place - 1];
+      if (!step.payload.empty()) payloads.at(key.time).add(arrival, execution, step, place);
     }
     rollups.add(execution, generation, was_running);
   }

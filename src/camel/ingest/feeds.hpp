@@ -31,6 +31,13 @@ class ExecutionFeed : public OwnedFeed {
   landing::Tally land(const Landing& landing, Records records) override;
 };
 
+/// Its record is an otlp::Span. It joins them into executions.
+class SpanFeed : public OwnedFeed {
+ public:
+  using OwnedFeed::OwnedFeed;
+  landing::Tally land(const Landing& shared, Records records) override;
+};
+
 /// A diagram as it lies in the spool.
 struct Diagram {
   Sender sender;
@@ -95,9 +102,12 @@ struct Feeds {
         metrics(3, "metrics", tables, dismissals),
         logs(4, "logs", tables, dismissals),
         agent_events(5, "agent-events", tables, dismissals),
-        sightings(6, "routes", tables, dismissals) {}
+        sightings(6, "routes", tables, dismissals),
+        spans(7, "spans", tables, dismissals) {}
 
-  std::vector<landing::Feed*> all() { return {&diagrams, &executions, &metrics, &logs, &agent_events, &sightings}; }
+  std::vector<landing::Feed*> all() {
+    return {&diagrams, &executions, &spans, &metrics, &logs, &agent_events, &sightings};
+  }
 
   ExecutionFeed executions;
   DiagramFeed diagrams;
@@ -105,6 +115,7 @@ struct Feeds {
   EventFeed<LogRows, &Tables::logs> logs;
   EventFeed<AgentEventRows, &Tables::agent_events> agent_events;
   SightingFeed sightings;
+  SpanFeed spans;
 };
 
 }  // namespace wadi::camel

@@ -26,6 +26,15 @@ void Rollups::add(const Execution& execution, Millis generation, bool was_runnin
   if (!finished) return;
 
   if (execution.status == Status::Failed) add_failure(route.own->key, false, execution.payload, execution.start_time);
+  add_steps(route, execution);
+}
+
+void Rollups::add_late_steps(const Execution& execution, Millis generation) {
+  steps_.advance_to(execution.start_time);
+  add_steps(route_of(execution, generation), execution);
+}
+
+void Rollups::add_steps(Route& route, const Execution& execution) {
   for (std::size_t index = 0; const Step& step : execution.steps) {
     StepSeries& series = series_of(route, step, index++);
     Sums& sums = steps_.current(series);

@@ -73,6 +73,8 @@ class Rollups {
 
   /// Takes new records in the order of their start times. Their text must last until `store`.
   void add(const Execution& execution, Millis generation, bool was_running);
+  /// Likewise, more steps of an execution that has been counted.
+  void add_late_steps(const Execution& execution, Millis generation);
   void store();
 
  private:
@@ -92,6 +94,7 @@ class Rollups {
 
   Route& route_of(const Execution& execution, Millis generation);
   StepSeries& series_of(Route& route, const Step& step, std::size_t index);
+  void add_steps(Route& route, const Execution& execution);
   void add_failure(const SumKey& key, bool per_step, std::string_view payload, Millis time);
 
   const landing::Landing& landing_;

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "camel/otlp/stored_steps.hpp"
 #include "camel/storage/payload.hpp"
 
 namespace wadi::camel {
@@ -18,7 +19,7 @@ Order order_named(std::string_view sort) {
   return order;
 }
 
-std::string status_condition(const std::vector<std::string>& statuses) {
+std::string status_condition(const std::vector<std::string>& statuses, bool& with_incomplete) {
   std::set<std::string> any;
   for (const std::string& given : statuses) {
     const std::string status = upper_ascii(given);
@@ -28,8 +29,11 @@ std::string status_condition(const std::vector<std::string>& statuses) {
       any.insert(fmt::format("(finished = 0 AND NOT {})", is_abandoned_sql));
     } else if (status == "ABANDONED") {
       any.emplace(is_abandoned_sql);
+    } else if (status == "INCOMPLETE") {
+      any.emplace("finished = 2");
+      with_incomplete = true;
     } else {
-      fail(Fault::Invalid, "status must be RUNNING, COMPLETED, FAILED or ABANDONED, not '{}'", given);
+      fail(Fault::Invalid, "status must be RUNNING, COMPLETED, FAILED, ABANDONED or INCOMPLETE, not '{}'", given);
     }
   }
   return fmt::format("{}", fmt::join(any, " OR "));
@@ -52,10 +56,14 @@ void add_ids(ExecutionFilter& filter, const Arguments& arguments) {
                                filter.query.bind(*id)));
   }
   filter.is_look_up = arguments.text("correlationId") || arguments.text("id");
+  for (const char* name : {"correlationId", "id"}) {
+    filter.with_incomplete |= otlp::is_trace_id(arguments.text(name).value_or(""));
+  }
 }
 
 void add_outcome(ExecutionFilter& filter, const Arguments& arguments) {
-  if (const auto statuses = arguments.list("status"); !statuses.empty()) filter.own.add(status_condition(statuses));
+  if (const auto statuses = arguments.list("status"); !statuses.empty())
+    filter.own.add(status_condition(statuses, filter.with_incomplete));
   const Millis longest = std::numeric_limits<Millis>::max();
   if (const auto least = arguments.integer("durationMin", 0, longest))
     filter.own.add(fmt::format("duration_ms >= {}", *least));
@@ -63,7 +71,11 @@ void add_outcome(ExecutionFilter& filter, const Arguments& arguments) {
     filter.own.add(fmt::format("duration_ms <= {}", *most));
 
   const auto processor = arguments.text("processorId");
-  if (processor) filter.own.add(fmt::format("has(`steps.id`, {})", filter.query.bind(*processor)));
+  if (processor) {
+    filter.own.add(
+        fmt::format("has(`steps.id`, {0}) OR identity IN (SELECT identity FROM late_steps WHERE processor_id = {0})",
+                    filter.query.bind(*processor)));
+  }
   if (const auto kind = arguments.text("errorType")) {
     const std::string is_kind = fmt::format("{} = {}", error_kind_sql, filter.query.bind(*kind));
     Conditions step;

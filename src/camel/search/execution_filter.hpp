@@ -28,6 +28,8 @@ struct ExecutionFilter {
   std::optional<TextFilter> text;
   /// Whether an id leaves few matches, wherever they are.
   bool is_look_up = false;
+  /// Finding these takes a query of their own, so it is made only for their status or a trace's id.
+  bool with_incomplete = false;
 };
 
 /// Holds for the rows of an execution table that are abandoned.

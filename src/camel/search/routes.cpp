@@ -1,6 +1,7 @@
 #include "camel/routes.hpp"
 
 #include "camel/catalog/diagrams.hpp"
+#include "camel/otlp/stored_steps.hpp"
 #include "camel/search/export.hpp"
 #include "camel/search/logs.hpp"
 #include "camel/search/search.hpp"
@@ -23,6 +24,7 @@ json::object search(Engine& engine, const Arguments& arguments) {
 Page find_by_id(Engine& engine, const Arguments& arguments, std::size_t limit, std::string_view extra_columns) {
   auto filter = ExecutionFilter::from({});
   filter.is_look_up = true;
+  filter.with_incomplete = otlp::is_trace_id(arguments.required("id"));
   filter.shared = Scope::from(arguments).conditions(filter.query);
   require_equal(filter.own, filter.query, "execution_id", arguments.required("id"));
   require_equal(filter.own, filter.query, "instance_id", arguments.text("instanceId"));

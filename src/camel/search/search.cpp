@@ -69,9 +69,11 @@ std::vector<Conditions> branches_of(Engine& engine, const ExecutionFilter& filte
 
 json::array search_slice(Engine& engine, const ExecutionFilter& filter, const Slice& slice, const std::string& columns,
                          std::size_t limit) {
+  std::vector<std::string_view> tables(execution_tables.begin(), execution_tables.end());
+  if (filter.with_incomplete) tables.emplace_back("incomplete_executions");
   std::vector<std::string> selects;
   for (const auto& branch : branches_of(engine, filter, slice.bound(filter.shared).add(filter.own.sql()), slice)) {
-    for (const std::string_view table : execution_tables) {
+    for (const std::string_view table : tables) {
       selects.push_back(fmt::format("(SELECT {} FROM {} WHERE {} ORDER BY {} LIMIT {})", columns, table, branch.sql(),
                                     filter.order.order_by_sql(), limit));
     }

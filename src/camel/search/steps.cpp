@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "camel/otlp/stored_steps.hpp"
 #include "camel/search/search.hpp"
 #include "camel/storage/execution.hpp"
 
@@ -14,13 +15,17 @@ constexpr std::int64_t max_step_limit = 10'000;
 /// An execution's steps, by their places from 1. Place 0 is the execution.
 class StepTree {
  public:
-  explicit StepTree(const json::value& execution)
+  /// Late steps were numbered as they came, so then their times say more.
+  StepTree(const json::value& execution, bool has_late_steps)
       : texts_(execution.at("stepTexts").as_array()),
         numbers_(execution.at("stepNumbers").as_array()),
         start_time_(static_cast<Millis>(place_of(execution).front())),
         children_(texts_[0].as_array().size() + 1) {
     for (std::size_t place = 1; place < children_.size(); ++place) children_.at(parent(place)).push_back(place);
-    for (auto& siblings : children_) std::ranges::stable_sort(siblings, {}, [&](auto place) { return seq(place); });
+    for (auto& siblings : children_) {
+      std::ranges::stable_sort(siblings, {},
+                               [&](auto place) { return has_late_steps ? number(3, place) : seq(place); });
+    }
     std::map<std::string_view, std::size_t> runs;
     std::size_t index = 0;
     ranks_.resize(children_.size());
@@ -87,14 +92,12 @@ class StepTree {
 /// The steps to show, by their places.
 using Shown = std::map<std::size_t, json::object>;
 
-void add_payloads(clickhouse::Engine& engine, const json::value& execution, Shown& shown) {
+void add_payloads(clickhouse::Engine& engine, std::string_view source, Shown& shown) {
   if (shown.empty()) return;
-  const json::value* const key = &execution;
   for (const auto& row : engine.rows({fmt::format(
            "SELECT place, nullIf(error_type, '') AS errorType, nullIf(error_message, '') AS errorMessage, attributes{} "
-           "FROM step_payloads WHERE {} AND finished = {} AND place IN ({})",
-           payload_columns, keys_condition({&key, 1}), integer_of(execution.at("finished")),
-           fmt::join(std::views::keys(shown), ","))})) {
+           "FROM {} AND place IN ({})",
+           payload_columns, source, fmt::join(std::views::keys(shown), ","))})) {
     json::object& step = shown.at(integer_of(row.at("place")));
     for (const auto& member : row.as_object()) step.insert(member);
     step.erase("place");
@@ -146,7 +149,14 @@ void add_steps(clickhouse::Engine& engine, json::value& execution, const Argumen
   const std::string_view status = arguments.choice("stepStatus", {"any", "RUNNING", "COMPLETED", "FAILED"});
   const auto processor = arguments.text("processorId");
 
-  const StepTree tree(execution);
+  const json::value* const row = &execution;
+  const std::string key = keys_condition({&row, 1});
+  const std::string payloads =
+      execution.at("status") == "INCOMPLETE"
+          ? otlp::add_loose_steps(engine, execution)
+          : fmt::format("step_payloads WHERE {} AND finished = {}", key, integer_of(execution.at("finished")));
+  const bool has_late_steps = otlp::add_late_steps(engine, execution, key);
+  const StepTree tree(execution, has_late_steps);
   Shown shown;
   std::int64_t matches = 0;
   tree.visit_depth_first([&](std::size_t place) {
@@ -154,7 +164,7 @@ void add_steps(clickhouse::Engine& engine, json::value& execution, const Argumen
     if (matches >= offset && matches < end) (shown[place] = tree.describe(place))["onPage"] = true;
     ++matches;
   });
-  add_payloads(engine, execution, shown);
+  add_payloads(engine, payloads, shown);
   const std::vector<std::size_t> page(std::views::keys(shown).begin(), std::views::keys(shown).end());
   for (const std::size_t place : page) {
     for (auto above = tree.parent(place); above != 0 && !shown.contains(above); above = tree.parent(above)) {

@@ -12,6 +12,7 @@
 namespace wadi::camel {
 
 enum class Status : std::uint8_t { Running = 1, Completed, Failed };
+inline constexpr std::string_view status_column_type = "Enum8('RUNNING' = 1, 'COMPLETED' = 2, 'FAILED' = 3)";
 
 /// Steps are most of a record, so their numbers are narrow, and a value that none can have stands for "unknown".
 struct Step {

@@ -1,15 +1,10 @@
 #include "camel/storage/execution_rows.hpp"
 
 namespace wadi::camel {
-namespace {
-
-constexpr std::string_view status_type = "Enum8('RUNNING' = 1, 'COMPLETED' = 2, 'FAILED' = 3)";
-
-}  // namespace
 
 ExecutionRows::ExecutionRows()
-    : status_(this, "status", std::string(status_type)),
-      step_status_(this, "steps.status", fmt::format("Array({})", status_type)) {}
+    : status_(this, "status", std::string(status_column_type)),
+      step_status_(this, "steps.status", fmt::format("Array({})", status_column_type)) {}
 
 void ExecutionRows::add(const Arrival& arrival, const Execution& execution) {
   begin_row(arrival, execution.sender);
@@ -40,8 +35,7 @@ void ExecutionRows::add(const Arrival& arrival, const Execution& execution) {
   end_rows(step_id_, step_type_, step_status_, step_seq_, step_parent_, step_iteration_, step_offset_, step_duration_);
 }
 
-void StepPayloadRows::add(const Arrival& arrival, const Execution& execution, std::uint32_t place) {
-  const Step& step = execution.steps.at(place - 1);
+void StepPayloadRows::add(const Arrival& arrival, const Execution& execution, const Step& step, std::uint32_t place) {
   begin_row(arrival, execution.sender);
   start_time_.add(execution.start_time);
   route_id_.add(execution.route_id);

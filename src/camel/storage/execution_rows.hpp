@@ -45,7 +45,7 @@ class ExecutionRows : public SentRows {
 class StepPayloadRows : public SentRows {
  public:
   /// `place` counts the execution's steps from 1.
-  void add(const Arrival& arrival, const Execution& execution, std::uint32_t place);
+  void add(const Arrival& arrival, const Execution& execution, const Step& step, std::uint32_t place);
 
  private:
   clickhouse::InstantColumn start_time_{this, "start_time"};

@@ -1,5 +1,6 @@
 #include "camel/storage/tables.hpp"
 
+#include "camel/otlp/rows.hpp"
 #include "camel/storage/events.hpp"
 #include "camel/storage/execution_rows.hpp"
 #include "camel/storage/small_rows.hpp"
@@ -53,6 +54,20 @@ Table execution_table(std::string name, std::string engine, Retention& retention
   return table;
 }
 
+Table span_place_table(Retention& retention) {
+  Table table = raw_table<otlp::SpanPlaceRows>("span_places", "end_time", "trace_key", retention);
+  // Each look-up reads a granule of every recent part.
+  table.settings = {"index_granularity = 512"};
+  return table;
+}
+
+Table loose_span_table(Retention& retention) {
+  Table table = raw_table<otlp::LooseSpanRows>("loose_spans", "start_time", "start_time, identity", retention);
+  table.engine = "ReplacingMergeTree(joined)";
+  table.indexes.push_back(bloom_index("trace_id", "trace_id"));
+  return table;
+}
+
 Table log_table(Retention& retention) {
   Table table = raw_table<LogRows>("logs", "timestamp", "timestamp, batch, sequence", retention);
   for (const char* id : {"exchange_id", "trace_id"}) table.indexes.push_back(bloom_index(id, id));
@@ -87,6 +102,10 @@ Tables::Tables(int raw_days, int stats_days)
       direct_executions(execution_table("direct_executions", "MergeTree", raw_retention)),
       tracked_executions(execution_table("tracked_executions", "ReplacingMergeTree(finished)", raw_retention)),
       step_payloads(payload_table<StepPayloadRows>("step_payloads", "start_time, identity, place", raw_retention)),
+      span_places(span_place_table(raw_retention)),
+      loose_spans(loose_span_table(raw_retention)),
+      late_steps(
+          raw_table<otlp::LateStepRows>("late_steps", "start_time", "start_time, identity, place", raw_retention)),
       execution_sums(sum_table<ExecutionSumRows>(
           "execution_sums",
           "per_route, span_seconds, time, environment, application_id, route_id, generation, tenant_id",
@@ -116,8 +135,9 @@ Tables::Tables(int raw_days, int stats_days)
       rejects(landing::rejects_table(raw_retention)) {}
 
 std::vector<const Table*> Tables::owned() const {
-  return {&direct_executions, &tracked_executions, &step_payloads, &execution_sums,  &step_sums,   &error_sums,
-          &agent_metrics,     &agent_events,       &logs,          &route_sightings, &diagram_uses};
+  return {&direct_executions, &tracked_executions, &step_payloads, &execution_sums, &step_sums,
+          &error_sums,        &agent_metrics,      &agent_events,  &logs,           &route_sightings,
+          &diagram_uses,      &span_places,        &loose_spans,   &late_steps};
 }
 
 clickhouse::Schema Tables::schema(std::string database) const {

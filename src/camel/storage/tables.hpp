@@ -21,6 +21,9 @@ struct Tables {
   /// Executions first stored as RUNNING, where the finished row replaces that one.
   clickhouse::Table tracked_executions;
   clickhouse::Table step_payloads;
+  clickhouse::Table span_places;
+  clickhouse::Table loose_spans;
+  clickhouse::Table late_steps;
   clickhouse::Table execution_sums;
   clickhouse::Table step_sums;
   clickhouse::Table error_sums;

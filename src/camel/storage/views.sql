@@ -23,6 +23,26 @@ INNER JOIN (
 ) AS agents USING (environment, application_id, instance_id)
 WHERE least(start_time, server_received_at) <= gone_at;
 
+-- An application's spans of one trace whose execution has not come, in the shape of an execution. Its steps are
+-- in processor_executions, and `steps.id` is only there to be searched.
+CREATE VIEW incomplete_executions AS
+SELECT tenant_id, environment, application_id, any(span.instance_id) AS instance_id, '(unknown)' AS route_id,
+       trace_id AS execution_id, '' AS exchange_id, trace_id AS correlation_id, trace_id, '' AS span_id,
+       'INCOMPLETE' AS status, 2 AS finished, min(span.start_time) AS start_time,
+       CAST(NULL, 'Nullable(DateTime64(3, \'UTC\'))') AS end_time, CAST(NULL, 'Nullable(Int64)') AS duration_ms,
+       argMinIf(span.error_type, end_nanos, failed) AS error_type,
+       argMinIf(span.error_message, end_nanos, failed) AS error_message,
+       argMinIf(span.error_stack_trace, end_nanos, failed) AS error_stack_trace,
+       '' AS input_body, '' AS output_body, anyMap(CAST(span.attributes, 'Map(String, String)')) AS attributes,
+       CAST(map(), 'Map(String, String)') AS input_headers, input_headers AS output_headers,
+       groupUniqArray(processor_id) AS `steps.id`, emptyArrayString() AS `steps.type`, emptyArrayString() AS `steps.status`,
+       emptyArrayUInt32() AS `steps.seq`, emptyArrayUInt32() AS `steps.parent`, emptyArrayInt32() AS `steps.iteration`,
+       emptyArrayInt32() AS `steps.offset`, emptyArrayUInt32() AS `steps.duration`,
+       trace_key AS identity, max(span.server_received_at) AS server_received_at
+FROM loose_spans AS span FINAL
+WHERE NOT joined
+GROUP BY tenant_id, environment, application_id, trace_id, trace_key;
+
 CREATE VIEW processor_executions AS
 SELECT tenant_id, environment, application_id, instance_id, route_id, execution_id,
        execution.start_time AS execution_start_time,
@@ -39,7 +59,22 @@ SELECT tenant_id, environment, application_id, instance_id, route_id, execution_
 FROM executions AS execution
 ARRAY JOIN `steps.seq` AS step_seq, `steps.parent` AS step_parent, `steps.id` AS step_id, `steps.type` AS step_type,
            `steps.status` AS step_status, `steps.iteration` AS step_iteration, `steps.offset` AS step_offset,
-           `steps.duration` AS step_duration, arrayEnumerate(`steps.seq`) AS place;
+           `steps.duration` AS step_duration, arrayEnumerate(`steps.seq`) AS place
+UNION ALL
+SELECT tenant_id, environment, application_id, instance_id, route_id, execution_id, start_time,
+       place, nullIf(parent, 0), processor_id, processor_type, status, NULL,
+       addMilliseconds(start_time, nullIf(step_offset, -2147483648)) AS step_start,
+       toInt64(nullIf(step_duration, 4294967295)) AS duration_ms, addMilliseconds(step_start, duration_ms),
+       identity, place, 1, server_received_at
+FROM late_steps
+UNION ALL
+SELECT tenant_id, environment, application_id, instance_id, '(unknown)', trace_id, start_time,
+       0, NULL, processor_id, processor_type, CAST(2 + failed, 'Enum8(\'RUNNING\' = 1, \'COMPLETED\' = 2, \'FAILED\' = 3)'),
+       NULL, start_time,
+       if(end_nanos = 0, NULL, intDiv(greatest(end_nanos, start_nanos), 1000000) - intDiv(start_nanos, 1000000)) AS duration_ms,
+       addMilliseconds(start_time, duration_ms), trace_key, 0, 2, server_received_at
+FROM loose_spans FINAL
+WHERE NOT joined;
 
 CREATE VIEW stats_1m_route AS
 SELECT tenant_id, environment, application_id, route_id, time AS minute,

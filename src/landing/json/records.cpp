@@ -6,8 +6,6 @@
 namespace wadi::landing {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 /// A parsed document takes several times its size. Larger arrays are parsed an element at a time, and a parser that
 /// grew beyond this is not kept.
 constexpr std::size_t large_document_bytes = 8 << 20;
@@ -128,9 +126,7 @@ class RecordReader {
 
 void read_json_records(Bytes& body, const RecordVisitor& visitor) {
   body.reserve(simdjson::SIMDJSON_PADDING);
-  std::string_view text = body.view();
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  RecordReader(visitor).read(trim(text));
+  RecordReader(visitor).read(trim(without_byte_order_mark(body.view())));
 }
 
 }  // namespace wadi::landing

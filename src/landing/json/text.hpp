@@ -11,6 +11,11 @@ namespace wadi::landing {
 /// Begins a string that `repair_json` made of a number: U+FDD0, which Unicode keeps for such private use.
 inline constexpr std::string_view number_mark = "\xEF\xB7\x90";
 
+constexpr std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
 /// The texts of the values in `text`, which stand between commas or spaces; nothing if brackets or quotes do not pair.
 std::optional<std::vector<std::string_view>> split_json_values(std::string_view text);
 
