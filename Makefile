@@ -5,7 +5,7 @@ VENV := build/venv/bin
 UI := $(BUILD)/share/wadi/ui
 export WADI_BUILD_DIR := $(CURDIR)/$(BUILD)
 
-.PHONY: run build build-all test lint format bench setup setup-tests
+.PHONY: run build build-all test lint format bench bench-peers setup setup-tests
 
 run: build
 	$(BUILD)/bin/wadi serve --demo
@@ -31,6 +31,11 @@ format: setup-tests
 
 bench: build-all
 	$(VENV)/python -m bench ingest
+
+# Needs Go, to build the OpenTelemetry Collector.
+bench-peers: build-all
+	go build -C bench/collector -o $(WADI_BUILD_DIR)/bin/collector .
+	$(VENV)/python -m bench otlp
 
 setup:
 	scripts/setup

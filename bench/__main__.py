@@ -1,9 +1,9 @@
-"""python -m bench ingest|small|query"""
+"""python -m bench ingest|small|query|otlp"""
 
 import argparse
 from pathlib import Path
 
-from bench import ingest, query, small
+from bench import ingest, otlp, query, small
 from bench.questions import QUESTIONS
 from bench.reference import SHAPES
 
@@ -55,6 +55,13 @@ def main() -> None:
     command.add_argument("--rate", type=int, default=10_000, help="executions a second in the busy phase")
     command.add_argument("--data-dir", type=Path, default=Path("build/bench"), help="keeps loaded data for later runs")
     command.add_argument("--reload", action="store_true", help="load Wadi's data again, as after a change of schema")
+
+    command = commands.add_parser("otlp", help=otlp.__doc__, formatter_class=with_defaults)
+    command.set_defaults(run=otlp.run)
+    add_common_options(command, executions=200_000)
+    add_run_options(command, connections=4)
+    command.add_argument("--per-request", type=int, default=512, help="spans in a request")
+    command.add_argument("--per-insert", type=int, default=100_000, help="spans in an insert of the Collector")
 
     options = parser.parse_args()
     options.run(options)

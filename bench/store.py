@@ -69,6 +69,8 @@ class Store(ABC):
 
 
 class WadiStore(Store):
+    feed = "executions"
+
     def __init__(self, directory: Path, backend: str, settings: Settings) -> None:
         servers = [ClickHouseServer(directory / "server")] if backend == "http" else []
         self.wadi = Wadi(directory, {"clickhouse.url": servers[0].url, **settings} if servers else settings)
@@ -98,6 +100,6 @@ class WadiStore(Store):
                 "SELECT sum(total_count) FROM stats_1m_processor_detail": (sent.steps,),
             }
         )
-        counters = self.wadi.counters()
+        counters = self.wadi.counters(self.feed)
         if not sent.records == counters["received"] == counters["stored"] + counters["duplicate"]:
             raise AssertionError(f"{sent.records} records were sent, but the counters are {counters}")

@@ -33,9 +33,9 @@ Reply Connection::post(std::string_view body) {
   if (socket_ < 0) {
     open();
   }
-  send(fmt::format("POST {} HTTP/1.1\r\nHost: 127.0.0.1:{}\r\nContent-Type: application/json\r\n"
+  send(fmt::format("POST {} HTTP/1.1\r\nHost: 127.0.0.1:{}\r\nContent-Type: application/{}\r\n"
                    "X-Cameleer-Protocol-Version: 1\r\nContent-Length: {}\r\n\r\n",
-                   endpoint_.target, endpoint_.port, body.size()),
+                   endpoint_.target, endpoint_.port, endpoint_.takes_spans() ? "x-protobuf" : "json", body.size()),
        MSG_MORE);
   send(body, 0);
   return take_reply();

@@ -12,6 +12,8 @@ namespace wadi::load {
 struct Endpoint {
   std::uint16_t port = 0;
   std::string target = "/api/v1/data/executions";
+
+  [[nodiscard]] bool takes_spans() const { return target == "/v1/traces"; }
 };
 
 struct Reply {

@@ -56,7 +56,8 @@ int run(int argc, char** argv) {
   app.add_option("--span-ms", plan.span_ms, "Start times cover this long");
   const auto* first = app.add_option("--first-ms", plan.first_ms, "The span's start; it ends now when absent");
   auto* port = app.add_option("--port", sending.endpoint.port, "Post to this port; SIGTERM ends the run early");
-  app.add_option("--target", sending.endpoint.target, "Path and query of each request")->needs(port);
+  app.add_option("--target", sending.endpoint.target, "Path and query of each request; /v1/traces gets OTLP spans")
+      ->needs(port);
   app.add_option("--connections", sending.connections)->check(CLI::PositiveNumber)->needs(port);
   app.add_option("--per-request", sending.records_per_request, "Records")->check(CLI::PositiveNumber)->needs(port);
   app.add_option("--rate", sending.executions_per_second, "Executions a second; 0 is unlimited")->needs(port);

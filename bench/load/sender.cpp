@@ -7,9 +7,12 @@
 #include <cmath>
 #include <exception>
 #include <future>
+#include <optional>
 #include <stdexcept>
 #include <string_view>
 #include <thread>
+
+#include "spans.hpp"
 
 namespace wadi::load {
 namespace {
@@ -27,9 +30,17 @@ double percentile(const std::vector<double>& sorted, double share) {
 class Poster {
  public:
   Poster(const Sending& sending, bool sends_arrays)
-      : connection_(sending.endpoint), capacity_(sending.records_per_request), sends_arrays_(sends_arrays) {}
+      : connection_(sending.endpoint), capacity_(sending.records_per_request), sends_arrays_(sends_arrays) {
+    if (sending.endpoint.takes_spans()) {
+      spans_.emplace(capacity_, [this](std::string_view request, unsigned spans) { post(request, spans); });
+    }
+  }
 
   void add(const Report& report) {
+    if (spans_) {
+      summary_.expected += spans_->add(report);
+      return;
+    }
     summary_.expected += report.expected;
     for (const auto& record : report.records) {
       if (sends_arrays_) {
@@ -44,6 +55,9 @@ class Poster {
   }
 
   Summary finish() {
+    if (spans_) {
+      spans_->flush();
+    }
     if (gathered_ > 0) {
       flush();
     }
@@ -55,22 +69,26 @@ class Poster {
     if (sends_arrays_) {
       body_ += ']';
     }
+    post(body_, gathered_);
+    gathered_ = 0;
+    body_.clear();
+  }
+
+  void post(std::string_view body, unsigned records) {
     const auto started = Clock::now();
-    Reply reply = connection_.post(body_);
+    Reply reply = connection_.post(body);
     while (reply.status == 503) {
       ++summary_.refusals;
       std::this_thread::sleep_for(std::max(reply.retry_after, std::chrono::seconds{1}));
-      reply = connection_.post(body_);
+      reply = connection_.post(body);
     }
     // Wadi answers 202 and lists each rejected record with a reason; ClickHouse answers 200.
     if ((reply.status != 202 && reply.status != 200) || reply.body.contains(R"("reason")")) {
       throw std::runtime_error(fmt::format("the server answered {}: {:.500}", reply.status, reply.body));
     }
     summary_.latencies_ms.push_back(std::chrono::duration<double, std::milli>(Clock::now() - started).count());
-    summary_.records += gathered_;
-    summary_.bytes += std::ssize(body_);
-    gathered_ = 0;
-    body_.clear();
+    summary_.records += records;
+    summary_.bytes += std::ssize(body);
   }
 
   Connection connection_;
@@ -79,6 +97,7 @@ class Poster {
   unsigned gathered_ = 0;
   std::string body_;
   Summary summary_;
+  std::optional<SpanExporter> spans_;
 };
 
 }  // namespace
