@@ -76,39 +76,37 @@ SELECT tenant_id, environment, application_id, instance_id, '(unknown)', trace_i
 FROM loose_spans FINAL
 WHERE NOT joined;
 
-CREATE VIEW stats_1m_route AS
-SELECT tenant_id, environment, application_id, route_id, time AS minute,
+-- Like any AggregatingMergeTree, these may have several rows for a key, which a query sums. Merging them here would
+-- cost far more than that query.
+CREATE VIEW stats_1m_all AS
+SELECT tenant_id, environment, time AS minute,
        total_count, failed_count, running_count, duration_count, duration_sum, duration_max, durations
-FROM execution_sums FINAL
-WHERE per_route = 1 AND span_seconds = 60;
+FROM execution_sums
+WHERE per_route = 0 AND span_seconds = 60;
 
 CREATE VIEW stats_1m_app AS
 SELECT tenant_id, environment, application_id, time AS minute,
        total_count, failed_count, running_count, duration_count, duration_sum, duration_max, durations
-FROM execution_sums FINAL
+FROM execution_sums
 WHERE per_route = 0 AND span_seconds = 60;
 
-CREATE VIEW stats_1m_all AS
-SELECT tenant_id, environment, minute,
-       sum(total_count) AS total_count, sum(failed_count) AS failed_count, sum(running_count) AS running_count,
-       sum(duration_count) AS duration_count, sum(duration_sum) AS duration_sum, max(duration_max) AS duration_max,
-       sumMap(durations) AS durations
-FROM stats_1m_app
-GROUP BY tenant_id, environment, minute;
+CREATE VIEW stats_1m_route AS
+SELECT tenant_id, environment, application_id, route_id, time AS minute,
+       total_count, failed_count, running_count, duration_count, duration_sum, duration_max, durations
+FROM execution_sums
+WHERE per_route = 1 AND span_seconds = 60;
+
+CREATE VIEW stats_1m_processor AS
+SELECT tenant_id, environment, application_id, processor_type, time AS minute,
+       total_count, failed_count, running_count, duration_count, duration_sum, duration_max, durations
+FROM step_sums
+WHERE span_seconds = 60;
 
 CREATE VIEW stats_1m_processor_detail AS
 SELECT tenant_id, environment, application_id, route_id, processor_id, processor_type, time AS minute,
        total_count, failed_count, running_count, duration_count, duration_sum, duration_max, durations
-FROM step_sums FINAL
+FROM step_sums
 WHERE span_seconds = 60;
-
-CREATE VIEW stats_1m_processor AS
-SELECT tenant_id, environment, application_id, processor_type, minute,
-       sum(total_count) AS total_count, sum(failed_count) AS failed_count, sum(running_count) AS running_count,
-       sum(duration_count) AS duration_count, sum(duration_sum) AS duration_sum, max(duration_max) AS duration_max,
-       sumMap(durations) AS durations
-FROM stats_1m_processor_detail
-GROUP BY tenant_id, environment, application_id, processor_type, minute;
 
 CREATE VIEW route_catalog AS
 SELECT tenant_id, environment, application_id, route_id, min(first_seen) AS first_seen, max(last_seen) AS last_seen
