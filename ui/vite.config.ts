@@ -4,6 +4,7 @@ import { defineConfig } from "vite";
 export default defineConfig({
   plugins: [react()],
   build: {
+    target: "es2023",
     // The Content-Security-Policy allows no data: URL for fonts or workers.
     assetsInlineLimit: 0,
     // The charts' chunk is the largest, and loads on demand.

@@ -12,9 +12,9 @@ import { History } from "./History";
 import { JvmCharts } from "./JvmCharts";
 
 function routesOf({ routeIds, routeStates }: Agent): string {
-  const halted = Object.entries(routeStates).filter(([, state]) => state !== "Started");
+  const halted = Object.values(routeStates).filter((state) => state !== "Started").length;
   const count = new Set([...routeIds, ...Object.keys(routeStates)]).size;
-  return [count, ...halted.map(([routeId, state]) => `${routeId} ${state.toLowerCase()}`)].join(", ");
+  return halted > 0 ? `${count - halted} of ${count} started` : String(count);
 }
 
 const COLUMNS: Column<Agent>[] = [
@@ -27,7 +27,7 @@ const COLUMNS: Column<Agent>[] = [
   { title: "Application", value: (agent) => agent.applicationId, width: 140 },
   { title: "Environment", value: (agent) => agent.environmentId, width: 110 },
   { title: "Version", value: (agent) => agent.version, width: 80 },
-  { title: "Routes", value: routesOf, width: 150 },
+  { title: "Routes", value: routesOf, width: 120 },
   {
     title: "Registered",
     value: (agent) => agent.registeredAt,

@@ -26,23 +26,27 @@ const growth = (totals: Values) =>
     const before = totals[index - 1];
     return total === null || before == null || total < before ? null : total - before;
   });
-const asPercent = (shares: Values) => shares.map((share) => (share === null ? null : 100 * share));
+const times = (factor: number) => (values: Values) => values.map((value) => (value === null ? null : factor * value));
 
-const BYTES = { format: formatBytes };
+// Memory is charted in mebibytes, so that the axis has round ticks.
+const MEBIBYTE = 2 ** 20;
+const inMebibytes = times(1 / MEBIBYTE);
+const MEMORY = { format: (value: number | null) => formatBytes(value === null ? null : value * MEBIBYTE) };
+
 const CHARTS: MetricChart[] = [
   {
     title: "Heap",
-    ...BYTES,
+    ...MEMORY,
     series: [
-      { name: "Used", metric: "jvm.memory.heap.used", kind: "area", colour: "teal" },
-      { name: "Limit", metric: "jvm.memory.heap.max", kind: "reference", colour: "grey" },
+      { name: "Used", metric: "jvm.memory.heap.used", kind: "area", colour: "teal", convert: inMebibytes },
+      { name: "Limit", metric: "jvm.memory.heap.max", kind: "reference", colour: "grey", convert: inMebibytes },
     ],
   },
   {
     title: "CPU",
     format: formatPercent,
     leastStep: 0.01,
-    series: [{ name: "Process", metric: "process.cpu.usage", kind: "area", colour: "blue", convert: asPercent }],
+    series: [{ name: "Process", metric: "process.cpu.usage", kind: "area", colour: "blue", convert: times(100) }],
   },
   {
     title: "Threads",
@@ -51,8 +55,8 @@ const CHARTS: MetricChart[] = [
   },
   {
     title: "Memory outside the heap",
-    ...BYTES,
-    series: [{ name: "Used", metric: "jvm.memory.nonheap.used", kind: "area", colour: "teal" }],
+    ...MEMORY,
+    series: [{ name: "Used", metric: "jvm.memory.nonheap.used", kind: "area", colour: "teal", convert: inMebibytes }],
   },
   {
     title: "Garbage collection time",

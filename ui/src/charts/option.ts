@@ -3,7 +3,7 @@ import type { Clock } from "../view/clock";
 import { DAY, roundStep, type Window } from "../view/timeRange";
 import { colourVariable, type ChartData, type Series } from "./series";
 
-export const PLOT_MARGIN = { left: 54, right: 16, top: 10, bottom: 24 };
+export const PLOT_MARGIN = { left: 58, right: 16, top: 10, bottom: 24 };
 const PIXELS_PER_LABEL = 56;
 
 const themeValue = (name: string) => getComputedStyle(document.documentElement).getPropertyValue(name);
@@ -80,7 +80,7 @@ export function chartOption(data: ChartData, clock: Clock, width: number): EChar
     },
     yAxis: {
       type: "value",
-      splitNumber: 3,
+      splitNumber: 2,
       minInterval: data.leastStep ?? 1,
       splitLine: rule,
       axisLabel: { ...text, formatter: (value: number) => (data.formatShort ?? data.format)(value) },

@@ -1,7 +1,7 @@
 import type { Ref } from "react";
 import { roundedPath, type Layout, type PlacedEdge } from "./geometry";
 import { NodeCard, shortened } from "./NodeCard";
-import type { Overlay } from "./overlay";
+import type { NodeMark, Overlay } from "./overlay";
 
 function Edge({ points, isError, joins, label, taken }: PlacedEdge & { taken: boolean }) {
   const [before, end] = points.slice(-2);
@@ -20,6 +20,11 @@ function Edge({ points, isError, joins, label, taken }: PlacedEdge & { taken: bo
   );
 }
 
+/** A branch that ended in failure does not lead back to the others. */
+function isPassed(mark: NodeMark | undefined, edge: PlacedEdge): boolean {
+  return !!mark?.reached && !(edge.joins && mark.status === "FAILED");
+}
+
 interface Props {
   layout: Layout;
   overlay: Overlay;
@@ -28,11 +33,9 @@ interface Props {
 }
 
 export function Drawing({ layout: { width, height, frames, edges, nodes }, overlay, scale, ref }: Props) {
-  const onPath = new Set(
-    nodes.filter(({ node }) => overlay.showsPath && overlay.markOf(node).reached).map(({ node }) => node.id),
-  );
+  const marks = new Map(overlay.showsPath ? nodes.map(({ node }) => [node.id, overlay.markOf(node)]) : []);
   // Branches share a stem, on which the taken one must lie on top.
-  const marked = edges.map((edge) => ({ ...edge, taken: edge.needs.every((id) => onPath.has(id)) }));
+  const marked = edges.map((edge) => ({ ...edge, taken: edge.needs.every((id) => isPassed(marks.get(id), edge)) }));
   marked.sort((a, b) => Number(a.taken) - Number(b.taken));
   return (
     <svg
@@ -51,7 +54,12 @@ export function Drawing({ layout: { width, height, frames, edges, nodes }, overl
         <Edge key={index} {...edge} />
       ))}
       {nodes.map((placed, index) => (
-        <NodeCard key={index} {...placed} overlay={overlay} />
+        <NodeCard
+          key={index}
+          {...placed}
+          overlay={overlay}
+          subRoute={index > 0 ? overlay.subRouteOf(placed.node) : undefined}
+        />
       ))}
     </svg>
   );

@@ -1,7 +1,7 @@
 import { ArrowUpRight } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import { lookOf } from "../components/Status";
-import { useOpenScreen } from "../view/viewState";
+import { useOpenScreen, type ViewState } from "../view/viewState";
 import type { PlacedNode } from "./geometry";
 import { iconOf, isCondition, titleOf } from "./nodes";
 import type { Overlay } from "./overlay";
@@ -28,9 +28,13 @@ function activatedBy(action: () => void) {
   return { tabIndex: 0, onClick: action, onKeyDown };
 }
 
-export function NodeCard({ node, x, y, width, height, overlay }: PlacedNode & { overlay: Overlay }) {
+interface Props extends PlacedNode {
+  overlay: Overlay;
+  subRoute: ViewState | undefined;
+}
+
+export function NodeCard({ node, x, y, width, height, overlay, subRoute }: Props) {
   const { reached, status, note, alert, heat } = overlay.markOf(node);
-  const subRoute = overlay.subRouteOf(node);
   const openScreen = useOpenScreen();
   const look = status === undefined ? undefined : lookOf(status);
   const Icon = iconOf(node);
@@ -40,7 +44,10 @@ export function NodeCard({ node, x, y, width, height, overlay }: PlacedNode & { 
   const description = [node.id, title !== node.id && title, look?.label, note, alert].filter(Boolean).join(", ");
   const room = width - TEXT_LEFT - (subRoute ? 28 : 10);
   return (
-    <g transform={`translate(${x} ${y})`} className={`node ${look?.tone ?? ""} ${reached ? "" : "skipped"}`}>
+    <g
+      transform={`translate(${x} ${y})`}
+      className={`node ${look?.tone ?? ""} ${reached ? "" : "skipped"} ${node.children?.length ? "container" : ""}`}
+    >
       <g role="button" aria-label={description} aria-pressed={selected} {...activatedBy(() => overlay.onSelect(node))}>
         <title>{`${node.type ?? "step"}: ${description}`}</title>
         <rect className="node-ring" x={-3.5} y={-3.5} width={width + 7} height={height + 7} rx={radius + 3} />

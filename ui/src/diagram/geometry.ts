@@ -1,6 +1,6 @@
 import type { DiagramNode } from "../api/types";
 
-export const NODE_WIDTH = 200;
+export const NODE_WIDTH = 224;
 export const NODE_HEIGHT = 44;
 export const MARGIN = 20;
 
@@ -30,6 +30,7 @@ export interface PlacedEdge {
 export interface Layout {
   width: number;
   height: number;
+  /** The route's entry comes first. */
   nodes: PlacedNode[];
   /** The outlines of nodes that hold others, outermost first. */
   frames: PlacedNode[];

@@ -57,8 +57,8 @@ export function iconOf(node: DiagramNode): LucideIcon {
 
 /** A label that only repeats the type says less than the id does. */
 export function titleOf(node: DiagramNode): string {
-  if (node.label && (node.label !== node.type || isCondition(node))) return node.label;
-  return node.endpointUri ?? node.id;
+  if (node.label && node.label !== node.type) return node.label;
+  return node.endpointUri ?? (typeOf(node) === "otherwise" ? "otherwise" : node.id);
 }
 
 export function flatten(nodes: DiagramNode[]): DiagramNode[] {

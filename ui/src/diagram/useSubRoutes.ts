@@ -2,7 +2,6 @@ import { useQuery } from "@tanstack/react-query";
 import { apiQuery } from "../api/queries";
 import type { DiagramNode } from "../api/types";
 import { scopeOf } from "../view/viewState";
-import { isEntry } from "./nodes";
 
 /** An endpoint inside the application, without its options; undefined for any other. */
 function localEndpoint(uri: string | null | undefined): string | undefined {
@@ -12,12 +11,12 @@ function localEndpoint(uri: string | null | undefined): string | undefined {
     .join(":");
 }
 
-/** Finds the route of the same application that reads what a node sends. */
+/** Finds the route of the same application that reads from a node's endpoint. */
 export function useSubRoutes(environment: string | undefined, application: string | undefined) {
   const versions = useQuery(apiQuery("/diagrams", { environment, application })).data ?? [];
   return (node: DiagramNode) => {
     const endpoint = localEndpoint(node.endpointUri);
-    if (!endpoint || isEntry(node)) return undefined;
+    if (!endpoint) return undefined;
     const reader = versions.find((version) => localEndpoint(version.endpointUri) === endpoint);
     return reader && scopeOf(reader);
   };

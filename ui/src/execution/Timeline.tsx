@@ -48,7 +48,7 @@ export function Timeline({ execution, selectedIndex }: { execution: Execution; s
   const columns: VirtualColumn<TreeStep>[] = [
     {
       title: "Step",
-      track: "minmax(0, 1.5fr)",
+      track: "minmax(0, 1.25fr)",
       cell: (step) => (
         <button
           className="row row-action timeline-step"

@@ -2,7 +2,6 @@ import "./executions.css";
 
 import { LoaderCircle } from "lucide-react";
 import { useRangeQuery } from "../api/queries";
-import { PAGE_SIZE } from "../api/usePages";
 import { throughputChart } from "../charts/executionSeries";
 import { TimeChart } from "../charts/TimeChart";
 import { Select } from "../components/Choices";
@@ -52,7 +51,7 @@ function Results() {
   const { filter, term, place } = useSearchState();
   const { range } = useTimeRange();
   const clock = useClock();
-  const search = useExecutionSearch({ filter, range, term, place, wanted: PAGE_SIZE / 2 });
+  const search = useExecutionSearch({ filter, range, term, place });
   const count = search.data?.length ?? 0;
   return (
     <section className="panel clipped fill" aria-label="Results">

@@ -8,6 +8,7 @@ import { termFilter, type SearchPlace } from "./filters";
 
 const FIRST_SLICE_MS = HOUR / 4;
 const LONGEST_SLICE_MS = 2 * DAY;
+const SCREENFUL = 30;
 const HAS_WORD = /[\p{L}\p{N}]/u;
 
 interface Search {
@@ -15,8 +16,8 @@ interface Search {
   range: TimeRange;
   term: string;
   place?: SearchPlace;
-  /** The scan for a substring goes on by itself until there are this many hits. */
-  wanted: number;
+  /** Ends the scan for a substring at the first hit of any kind. Otherwise it goes on until it has filled a screen. */
+  anyHitWillDo?: boolean;
   enabled?: boolean;
 }
 
@@ -69,7 +70,7 @@ function merged(lists: (ExecutionSummary[] | undefined)[], sort: keyof typeof RA
 }
 
 /** One list from three searches: whole ids and whole words, which answer at once, and substrings, which take a scan. */
-export function useExecutionSearch({ filter, range, term, place = "anywhere", wanted, enabled = true }: Search) {
+export function useExecutionSearch({ filter, range, term, place = "anywhere", anyHitWillDo, enabled = true }: Search) {
   const byId = term !== "" && place === "anywhere";
   const byWord = term === "" || place === "words" || (byId && HAS_WORD.test(term));
   const byScan = term !== "" && place !== "words";
@@ -82,7 +83,8 @@ export function useExecutionSearch({ filter, range, term, place = "anywhere", wa
   const data = useMemo(() => merged([ids.data, scan.data, words.data], sort), [ids.data, scan.data, words.data, sort]);
 
   const error = sources.find((source) => source.error)?.error ?? null;
-  const scansOn = enabled && byScan && !error && scan.next !== null && (data?.length ?? 0) < wanted;
+  const hasEnough = anyHitWillDo ? !!data?.length : (scan.data?.length ?? 0) >= SCREENFUL;
+  const scansOn = !error && scan.next !== null && !hasEnough;
   useEffect(() => {
     if (scansOn) scan.loadMore();
   });

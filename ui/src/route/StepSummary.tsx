@@ -40,7 +40,10 @@ function VersionFacts({ version }: { version: DiagramVersion }) {
         facts={[
           ["First seen", clock.minute(version.firstSeen)],
           ["Last seen", clock.minute(version.lastSeen)],
-          ["Instances", version.instanceIds.join(", ") || null],
+          [
+            "Instances",
+            version.instanceIds.length > 0 ? version.instanceIds.map((id) => <div key={id}>{id}</div>) : null,
+          ],
         ]}
       />
     </>
@@ -76,7 +79,8 @@ export function StepSummary({ nodes, slowest, version }: Props) {
             <Facts
               facts={[
                 [processorId ? "Runs" : "Executions", formatCount(totalCount)],
-                ["Failed", `${formatCount(failedCount)} (${formatPercent(percentOf(failedCount, totalCount))})`],
+                ["Failed", formatCount(failedCount)],
+                ["Failure rate", formatPercent(percentOf(failedCount, totalCount))],
                 ["Average", formatDuration(avgDurationMs)],
                 ["p50", formatDuration(p50LatencyMs)],
                 ["p95", formatDuration(p95LatencyMs)],

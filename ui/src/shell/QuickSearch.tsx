@@ -63,7 +63,13 @@ function useExecutionOptions(typed: string) {
     return () => clearTimeout(timer);
   }, [typed]);
   const clock = useClock();
-  const search = useExecutionSearch({ filter: {}, range: LONGEST_PRESET, term, wanted: 1, enabled: term !== "" });
+  const search = useExecutionSearch({
+    filter: {},
+    range: LONGEST_PRESET,
+    term,
+    anyHitWillDo: true,
+    enabled: term !== "",
+  });
   const hits = term === typed ? (search.data ?? []) : [];
   const options = hits.slice(0, MOST_EXECUTIONS).map((hit): Option => {
     const change = { ...stateOfExecution(hit), q: term };

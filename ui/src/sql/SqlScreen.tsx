@@ -12,7 +12,7 @@ import { counted, formatDuration, sumOf } from "../view/format";
 import { ViewLink } from "../view/ViewLink";
 import { useChangeView, useViewState } from "../view/viewState";
 import { EXAMPLES } from "./examples";
-import { runQuery, type ResultTable } from "./runQuery";
+import { NULL_TEXT, runQuery, type ResultTable } from "./runQuery";
 
 const NUMERIC_TYPE = /^(Nullable\(|LowCardinality\()*(U?Int|Float|Decimal)/;
 const ROWS_THAT_SET_WIDTHS = 100;
@@ -28,8 +28,8 @@ function Rows({ meta, data }: ResultTable) {
     title: <span title={type}>{name}</span>,
     track: `minmax(${widths[column]}px, ${widths[column]}fr)`,
     numeric: NUMERIC_TYPE.test(type),
-    cell: (row: ResultTable["data"][number]) => (
-      <code title={row[column] ?? undefined}>{row[column] ?? <i className="muted">NULL</i>}</code>
+    cell: (row: string[]) => (
+      <code title={row[column]}>{row[column] === NULL_TEXT ? <i className="muted">NULL</i> : row[column]}</code>
     ),
   }));
   return (

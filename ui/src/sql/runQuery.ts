@@ -2,17 +2,18 @@ import { request } from "../api/client";
 
 export interface ResultTable {
   meta: { name: string; type: string }[];
-  data: (string | null)[][];
+  data: string[][];
 }
 
 /** Every value comes as text: as a JavaScript number, a 64-bit integer or a decimal would be rounded. */
 const FORMAT = "JSONCompactStrings";
+/** How that format spells NULL. */
+export const NULL_TEXT = "ᴺᵁᴸᴸ";
 
 function asTable(output: string): ResultTable | undefined {
   try {
     const { meta, data } = JSON.parse(output);
-    const isRowOfText = (row: unknown) =>
-      Array.isArray(row) && row.every((value) => value === null || typeof value === "string");
+    const isRowOfText = (row: unknown) => Array.isArray(row) && row.every((value) => typeof value === "string");
     return Array.isArray(meta) && Array.isArray(data) && data.every(isRowOfText) ? { meta, data } : undefined;
   } catch {
     return undefined;

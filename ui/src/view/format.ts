@@ -34,7 +34,8 @@ export const formatPercent = orAbsent((percent) => {
 export const formatBytes = orAbsent((bytes) => {
   const units = ["B", "KiB", "MiB", "GiB", "TiB"];
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
-  return `${threeDigits.format(bytes / 1024 ** power)} ${units[power]}`;
+  const size = bytes / 1024 ** power;
+  return `${size >= 100 ? Math.round(size) : threeDigits.format(size)} ${units[power]}`;
 });
 
 export function formatAge(instant: string): string {
