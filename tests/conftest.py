@@ -78,6 +78,13 @@ def wadi(fleet):
 
 
 @pytest.fixture(scope="module")
+def shared_embedded_wadi(tmp_path_factory):
+    """Like `shared_wadi`, for tests of what does not depend on the back end."""
+    with Fleet(tmp_path_factory.mktemp("module")) as servers:
+        yield servers.start()
+
+
+@pytest.fixture(scope="module")
 def shared_wadi(module_fleet):
     """One server for a module's tests, which keep apart by `unique` names and do not stop it."""
     return module_fleet.start()
