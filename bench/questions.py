@@ -64,8 +64,13 @@ def page(filters: str, condition: str, *, finds_the_execution: bool = True) -> Q
     return Question(f"/search/executions?timeFrom={{first}}{filters}", (sql,), finds_the_execution)
 
 
-def anywhere(match: str) -> str:
-    texts = ["inputBody", "errorMessage", "errorStackTrace", "arrayStringConcat(mapValues(inputHeaders), ' ')"]
+# What Wadi's `word` and `text` filters look through.
+WORDS = ["inputBody", "errorType", "errorMessage", "errorStackTrace"]
+WORDS += [f"arrayStringConcat(mapValues({name}), ' ')" for name in ("inputHeaders", "attributes")]
+TEXTS = [*WORDS, "executionId", "exchangeId", "correlationId", "arrayStringConcat(mapKeys(inputHeaders), ' ')"]
+
+
+def anywhere(texts: list[str], match: str) -> str:
     return " OR ".join(match.replace("TEXT", text) for text in texts)
 
 
@@ -113,8 +118,8 @@ QUESTIONS = {
     ),
     "correlation": page("&correlationId={correlation}", "correlationId = {correlation:String}"),
     "attribute": page("&attr={key}:{value}", "attributes[{key:String}] = {value:String}"),
-    "word": page("&word={word}", anywhere("hasTokenCaseInsensitive(TEXT, {word:String})")),
-    "substring": page("&text={fragment}", anywhere("positionCaseInsensitive(TEXT, {fragment:String}) > 0")),
+    "word": page("&word={word}", anywhere(WORDS, "hasTokenCaseInsensitive(TEXT, {word:String})")),
+    "substring": page("&text={fragment}", anywhere(TEXTS, "positionCaseInsensitive(TEXT, {fragment:String}) > 0")),
     "substring-in-body": page("&textInBody={fragment}", "positionCaseInsensitive(inputBody, {fragment:String}) > 0"),
     "newest": page("&timeTo={end}", f"startTime < {instant('end')}", finds_the_execution=False),
     "newest-failed": page(

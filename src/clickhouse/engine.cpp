@@ -51,6 +51,12 @@ std::map<std::string, std::string> settings_for(Role role, const Limits& limits)
       {"compile_expressions", "0"},
       {"compile_aggregate_expressions", "0"},
       {"compile_sort_description", "0"},
+      // Each of these costs a look-up more than it saves: parts are pruned by time and by Bloom filters alone.
+      {"use_skip_indexes_on_data_read", "0"},
+      {"use_statistics", "0"},
+      {"use_statistics_for_part_pruning", "0"},
+      {"use_query_condition_cache", "0"},
+      {"local_filesystem_read_method", "pread"},
   };
   if (role == Role::Writer) {
     // One block must become one part, at once, and deduplication tokens can drop a block that was never stored.
@@ -69,7 +75,9 @@ std::map<std::string, std::string> settings_for(Role role, const Limits& limits)
                      {"max_memory_usage", std::to_string(limits.query_memory)},
                      {"os_thread_priority", "5"}});
   }
-  if (role == Role::Reader) settings.insert({{"date_time_output_format", "iso"}, {"max_query_size", "16000000"}});
+  if (role == Role::Reader)
+    settings.insert(
+        {{"date_time_output_format", "iso"}, {"optimize_use_projections", "0"}, {"max_query_size", "16000000"}});
   if (role == Role::User) {
     settings.insert({{"max_result_bytes", std::to_string(max_user_result_bytes)},
                      {"output_format_json_validate_utf8", "1"},

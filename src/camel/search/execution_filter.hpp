@@ -14,6 +14,8 @@ struct ExecutionFilter {
     std::string own;
     std::string step;
     bool is_indexed = false;
+    /// False once it is known that no step matches.
+    bool in_steps = true;
   };
 
   Query query;

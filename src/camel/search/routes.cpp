@@ -1,5 +1,7 @@
 #include "camel/routes.hpp"
 
+#include <future>
+
 #include "camel/catalog/diagrams.hpp"
 #include "camel/otlp/stored_steps.hpp"
 #include "camel/search/export.hpp"
@@ -49,9 +51,13 @@ http::Handler with_execution(Engine& engine, std::string extra_columns,
 }
 
 json::value detail(Engine& engine, json::value execution, const Arguments& arguments) {
+  json::object summary;
+  for (const auto* name : {"environmentId", "applicationId", "routeId", "instanceId", "place"})
+    summary[name] = execution.at(name);
+  auto diagram = std::async(std::launch::async, diagram_in_use, std::ref(engine), json::value(summary),
+                            integer_of(execution.at("receivedAt")));
   add_steps(engine, execution, arguments);
-  json::value diagram = diagram_in_use(engine, execution, integer_of(execution.at("receivedAt")));
-  execution.as_object()["diagramContentHash"] = std::move(diagram);
+  execution.as_object()["diagramContentHash"] = diagram.get();
   for (const auto* used : {"place", "receivedAt"}) execution.as_object().erase(used);
   return execution;
 }

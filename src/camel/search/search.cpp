@@ -1,6 +1,8 @@
 #include "camel/search/search.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace wadi::camel {
 namespace {
@@ -16,6 +18,10 @@ constexpr std::string_view summary_columns = R"(
 /// The tables behind the view `executions`. Asking each for its own first rows is much faster than asking the view.
 constexpr std::array<std::string_view, 2> execution_tables{"direct_executions", "tracked_executions FINAL"};
 
+/// What helps to pick a page from many matches is only overhead for a few.
+constexpr std::string_view look_up_settings =
+    " SETTINGS optimize_read_in_order = 0, query_plan_optimize_lazy_materialization = 0";
+
 constexpr std::int64_t suggestion_sample = 100'000;
 
 struct Slice {
@@ -28,37 +34,68 @@ struct Slice {
   }
 };
 
+bool any_row(Engine& engine, const Query& from) {
+  return !engine.rows(from.with("SELECT 1 " + from.sql + " LIMIT 1")).empty();
+}
+
+/// Whether a word or attribute is one that recent executions have, rather than a key that few ever do.
+bool is_common(Engine& engine, const ExecutionFilter& filter, const ExecutionFilter::OwnOrStep& match,
+               const Slice& recent) {
+  const std::string scope = recent.bound(filter.shared).sql();
+  return any_row(engine, filter.query.with(fmt::format("FROM direct_executions WHERE {} AND {}", scope, match.own)));
+}
+
 /// The newest page usually lies in the last minutes, so those are searched first, and older data only if need be.
-std::vector<Slice> slices_of(const ExecutionFilter& filter, const PageRequest& request) {
-  std::vector<Slice> slices;
+std::vector<Slice> slices_of(Engine& engine, const ExecutionFilter& filter, const PageRequest& request) {
   Slice rest{filter.from_time, filter.to_time};
   if (filter.is_look_up || !filter.order.descending || !filter.order.leading.empty()) return {rest};
   Millis newest = std::min(now(), rest.to.value_or(end_of_time));
   if (request.after) newest = std::min(newest, static_cast<Millis>(request.after->front()));
-  const bool is_indexed = std::ranges::any_of(filter.own_or_step, &ExecutionFilter::OwnOrStep::is_indexed);
-  for (const Millis length : {10 * minute_ms, day_ms}) {
-    if (newest - length <= rest.from.value_or(0) || (is_indexed && length == day_ms)) break;
+  for (const auto& match : filter.own_or_step) {
+    if (match.is_indexed && !match.in_steps && !is_common(engine, filter, match, {newest - hour_ms, newest}))
+      return {rest};
+  }
+  // A filter leaves fewer rows, and a slice of a few granules costs no more than one of a few rows.
+  const bool is_filtered = filter.shared.sql() != Conditions().sql() || filter.own.sql() != Conditions().sql() ||
+                           !filter.own_or_step.empty();
+  std::vector<Slice> slices;
+  for (const Millis length : {is_filtered ? 3 * hour_ms : 10 * minute_ms, 2 * day_ms}) {
+    if (newest - length <= rest.from.value_or(0)) break;
     slices.push_back({newest - length, std::exchange(rest.to, newest - length)});
   }
   slices.push_back(rest);
   return slices;
 }
 
+std::string matching_steps(const ExecutionFilter& filter, const ExecutionFilter::OwnOrStep& match, const Slice& slice) {
+  return "FROM step_payloads WHERE " + slice.bound(filter.shared).add(match.step).sql();
+}
+
+/// Leaves out of the search what an index shows to be empty.
+void narrow(Engine& engine, ExecutionFilter& filter) {
+  for (auto& match : filter.own_or_step) {
+    if (match.is_indexed)
+      match.in_steps =
+          any_row(engine, filter.query.with(matching_steps(filter, match, {filter.from_time, filter.to_time})));
+  }
+  if (filter.with_incomplete) filter.with_incomplete = any_row(engine, {"FROM loose_spans"});
+}
+
 /// Conditions, of which any may hold. An OR would keep ClickHouse from using its indexes, so the first indexed filter
 /// splits the search in two: where the execution matches it, and where a step does.
-std::vector<Conditions> branches_of(Engine& engine, const ExecutionFilter& filter, Conditions common,
-                                    const Slice& slice) {
+std::vector<Conditions> branches_of(const ExecutionFilter& filter, const Slice& slice) {
+  Conditions common = slice.bound(filter.shared).add(filter.own.sql());
   std::vector<std::string> alternatives{"1"};
-  for (const auto& [own, step, is_indexed] : filter.own_or_step) {
-    const std::string steps = "FROM step_payloads WHERE " + slice.bound(filter.shared).add(step).sql();
+  for (const auto& match : filter.own_or_step) {
     const std::string in_steps =
-        fmt::format("(start_time, identity, finished) IN (SELECT start_time, identity, finished {})", steps);
-    if (is_indexed && engine.rows(filter.query.with("SELECT 1 " + steps + " LIMIT 1")).empty()) {
-      common.add(own);
-    } else if (is_indexed && alternatives.size() == 1) {
-      alternatives = {own, in_steps};
+        fmt::format("(start_time, identity, finished) IN (SELECT start_time, identity, finished {})",
+                    matching_steps(filter, match, slice));
+    if (!match.in_steps) {
+      common.add(match.own);
+    } else if (match.is_indexed && alternatives.size() == 1) {
+      alternatives = {match.own, in_steps};
     } else {
-      common.add(fmt::format("({}) OR {}", own, in_steps));
+      common.add(fmt::format("({}) OR {}", match.own, in_steps));
     }
   }
   std::vector<Conditions> branches;
@@ -72,10 +109,10 @@ json::array search_slice(Engine& engine, const ExecutionFilter& filter, const Sl
   std::vector<std::string_view> tables(execution_tables.begin(), execution_tables.end());
   if (filter.with_incomplete) tables.emplace_back("incomplete_executions");
   std::vector<std::string> selects;
-  for (const auto& branch : branches_of(engine, filter, slice.bound(filter.shared).add(filter.own.sql()), slice)) {
+  for (const auto& branch : branches_of(filter, slice)) {
     for (const std::string_view table : tables) {
-      selects.push_back(fmt::format("(SELECT {} FROM {} WHERE {} ORDER BY {} LIMIT {})", columns, table, branch.sql(),
-                                    filter.order.order_by_sql(), limit));
+      selects.push_back(fmt::format("(SELECT {} FROM {} WHERE {} ORDER BY {} LIMIT {}{})", columns, table, branch.sql(),
+                                    filter.order.order_by_sql(), limit, filter.is_look_up ? look_up_settings : ""));
     }
   }
   std::map<Place, json::value> by_place;
@@ -160,10 +197,12 @@ Page search_executions(Engine& engine, ExecutionFilter filter, const PageRequest
                        std::string_view extra_columns) {
   std::string columns = fmt::format("{}, {}{}", summary_columns, filter.order.place_sql(), extra_columns);
   if (filter.text) columns += fmt::format(", {} AS found", filter.text->match_sql(Level::Execution));
+  narrow(engine, filter);
+  const std::vector<Slice> slices = slices_of(engine, filter, request);
   if (request.after) filter.own.add(filter.order.after_sql(*request.after));
 
   json::array rows;
-  for (const Slice& slice : slices_of(filter, request)) {
+  for (const Slice& slice : slices) {
     for (auto& row : search_slice(engine, filter, slice, columns, request.limit + 1 - rows.size())) {
       rows.push_back(std::move(row));
     }

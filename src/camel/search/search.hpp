@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "camel/search/execution_filter.hpp"
 #include "clickhouse/engine.hpp"
 
