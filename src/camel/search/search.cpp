@@ -18,9 +18,8 @@ constexpr std::string_view summary_columns = R"(
 /// The tables behind the view `executions`. Asking each for its own first rows is much faster than asking the view.
 constexpr std::array<std::string_view, 2> execution_tables{"direct_executions", "tracked_executions FINAL"};
 
-/// What helps to pick a page from many matches is only overhead for a few.
-constexpr std::string_view look_up_settings =
-    " SETTINGS optimize_read_in_order = 0, query_plan_optimize_lazy_materialization = 0";
+/// Reading in order helps to pick a page from many matches, but is only overhead for a few.
+constexpr std::string_view look_up_settings = " SETTINGS optimize_read_in_order = 0";
 
 constexpr std::int64_t suggestion_sample = 100'000;
 
