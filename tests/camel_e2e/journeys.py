@@ -5,8 +5,15 @@ from typing import Any
 
 from tests.camel_e2e.orders import Order, Run
 from tests.harness.wadi import Wadi
+from tests.harness.waiting import wait_until
 
 Execution = dict[str, Any]
+
+
+def wait_for_runs_of(wadi: Wadi, orders: list[Order]) -> None:
+    count = sum(len(order.runs()) for order in orders)
+    query = "SELECT count() FROM executions WHERE status IN ('COMPLETED', 'FAILED')"
+    wait_until(lambda: wadi.scalar(query) >= count, f"{count} executions", interval=0.2)
 
 
 def executions(wadi: Wadi, **filters: str) -> list[Execution]:
@@ -17,13 +24,13 @@ def executions(wadi: Wadi, **filters: str) -> list[Execution]:
 
 
 def outline(steps: list[dict[str, Any]]) -> str:
-    """Leaves out when and otherwise, which only the agent reports, and keeps the steps inside them."""
+    """What both modes report: only the agent has when and otherwise, and only OpenTelemetry has send."""
     words = []
     for step in steps:
         inner = outline(step["children"])
         if step["processorType"] in {"when", "otherwise"}:
             words.append(inner)
-        else:
+        elif step["processorType"] != "send":
             mark = {"COMPLETED": "", "FAILED": "!"}[step["status"]]
             words.append(step["processorId"] + mark + (f"({inner})" if inner else ""))
     return " ".join(words)

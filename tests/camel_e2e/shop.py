@@ -21,10 +21,11 @@ class Shop(Service):
         super().__init__(directory / "shop.log")
         self._mode = mode
         self._wadi_url = wadi_url
-        self._port = free_port()
+        self.storefront_port = free_port()
+        self.warehouse_port = free_port()
 
     def start(self) -> Self:
-        ports = ["--storefront-port", str(self._port), "--warehouse-port", str(free_port())]
+        ports = ["--storefront-port", str(self.storefront_port), "--warehouse-port", str(self.warehouse_port)]
         run = [str(REPOSITORY / "examples/shop/run"), self._mode, "--url", self._wadi_url, "--orders", "0", *ports]
         # A process group of its own lets kill() reach Maven and both JVMs.
         self._spawn(["setsid", *run], child_environment(None))
@@ -51,5 +52,5 @@ class Shop(Service):
         if order.trace_id:
             headers["traceparent"] = f"00-{order.trace_id}-00f067aa0ba902b7-01"
         body = (",".join(order.items) or " ").encode()
-        answer = Client(f"http://127.0.0.1:{self._port}").post("/orders", body, headers=headers)
+        answer = Client(f"http://127.0.0.1:{self.storefront_port}").post("/orders", body, headers=headers)
         answer.expect(200 if order.succeeds else 500)

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.camel_e2e.journeys import executions, expected_journeys, reported_journeys
+from tests.camel_e2e.journeys import executions, expected_journeys, reported_journeys, wait_for_runs_of
 from tests.camel_e2e.orders import APPLICATIONS, make_orders
 from tests.camel_e2e.shop import BUILD_AND_START_SECONDS, Shop
 from tests.harness.waiting import wait_until
@@ -16,12 +16,6 @@ pytestmark = pytest.mark.timeout(BUILD_AND_START_SECONDS + 240)
 AGENT_FLUSH_SECONDS = 1
 ORDERS = make_orders(70)
 RUNS = [run for order in ORDERS for run in order.runs()]
-
-
-def wait_for_runs_of(server, orders):
-    count = sum(len(order.runs()) for order in orders)
-    query = "SELECT count() FROM executions WHERE status != 'RUNNING'"
-    wait_until(lambda: server.scalar(query) >= count, f"{count} executions", interval=0.2)
 
 
 def wait_for_outages(shop, count):
