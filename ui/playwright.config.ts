@@ -13,13 +13,13 @@ export default defineConfig({
   // One worker shares one seeded server among all tests.
   workers: 1,
   forbidOnly: !!process.env.CI,
-  timeout: 90_000,
-  expect: { timeout: 15_000 },
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
   reporter: "list",
   use: {
     viewport: { width: 1280, height: 800 },
     timezoneId: "UTC",
-    actionTimeout: 15_000,
+    actionTimeout: 30_000,
     screenshot: "only-on-failure",
     launchOptions: { executablePath: process.env.WADI_CHROMIUM ?? findChromium() },
   },

@@ -205,6 +205,153 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/traces": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Store OpenTelemetry traces: OTLP as protobuf or JSON */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": unknown;
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Store OpenTelemetry logs: OTLP as protobuf or JSON */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": unknown;
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Store OpenTelemetry metrics: OTLP as protobuf or JSON */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": unknown;
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/search/executions": {
         parameters: {
             query?: never;
@@ -222,7 +369,7 @@ export interface paths {
                     timeFrom?: string;
                     /** @description Excluded */
                     timeTo?: string;
-                    /** @description Any of RUNNING, COMPLETED, FAILED and ABANDONED, between commas */
+                    /** @description Any of RUNNING, COMPLETED, FAILED, ABANDONED and INCOMPLETE, between commas */
                     status?: string;
                     instanceId?: string;
                     correlationId?: string;
@@ -337,7 +484,7 @@ export interface paths {
                     timeFrom?: string;
                     /** @description Excluded */
                     timeTo?: string;
-                    /** @description Any of RUNNING, COMPLETED, FAILED and ABANDONED, between commas */
+                    /** @description Any of RUNNING, COMPLETED, FAILED, ABANDONED and INCOMPLETE, between commas */
                     status?: string;
                     instanceId?: string;
                     correlationId?: string;
@@ -2730,7 +2877,7 @@ export interface components {
              * @description Excluded
              */
             timeTo?: string;
-            /** @description Any of RUNNING, COMPLETED, FAILED and ABANDONED, between commas */
+            /** @description Any of RUNNING, COMPLETED, FAILED, ABANDONED and INCOMPLETE, between commas */
             status?: string;
             instanceId?: string;
             correlationId?: string;
@@ -2765,7 +2912,7 @@ export interface components {
              * @description Excluded
              */
             timeTo?: string;
-            /** @description Any of RUNNING, COMPLETED, FAILED and ABANDONED, between commas */
+            /** @description Any of RUNNING, COMPLETED, FAILED, ABANDONED and INCOMPLETE, between commas */
             status?: string;
             instanceId?: string;
             correlationId?: string;
@@ -2820,7 +2967,7 @@ export interface components {
             routeId: string;
             instanceId: string | null;
             /** @enum {string} */
-            status: "RUNNING" | "COMPLETED" | "FAILED" | "ABANDONED";
+            status: "RUNNING" | "COMPLETED" | "FAILED" | "ABANDONED" | "INCOMPLETE";
             /** Format: date-time */
             startTime: string;
             endTime: string | null;
@@ -2923,7 +3070,7 @@ export interface components {
             routeId: string;
             instanceId: string | null;
             /** @enum {string} */
-            status: "RUNNING" | "COMPLETED" | "FAILED" | "ABANDONED";
+            status: "RUNNING" | "COMPLETED" | "FAILED" | "ABANDONED" | "INCOMPLETE";
             /** Format: date-time */
             startTime: string;
             endTime: string | null;

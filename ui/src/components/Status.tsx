@@ -18,6 +18,7 @@ const LOOKS: Record<string, [tone: string, icon: LucideIcon]> = {
   FAILED: ["bad", CircleX],
   RUNNING: ["info", CirclePlay],
   ABANDONED: ["warn", CircleSlash],
+  INCOMPLETE: ["warn", CircleDashed],
   LIVE: ["good", CircleCheck],
   STALE: ["warn", TriangleAlert],
   DEAD: ["bad", CircleX],

@@ -102,7 +102,7 @@ export function Headline() {
               </span>
               <strong>{figure.format(figure.value)}</strong>
               <span className="small clip">{figure.note}</span>
-              <span className="muted small">Day before: {figure.format(figure.previous)}</span>
+              <span className="muted small">24 h earlier: {figure.format(figure.previous)}</span>
             </ViewLink>
           ))
         }

@@ -2,15 +2,14 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Execution } from "../api/types";
 import { Tabs } from "../components/Choices";
-import { CodeBlock } from "../components/Copy";
 import { Facts } from "../components/Facts";
-import { Highlight } from "../components/Highlight";
 import { StatusBadge } from "../components/Status";
 import { useStepTitles } from "../diagram/useDiagram";
 import { useClock } from "../view/clock";
 import { formatDuration } from "../view/format";
 import { ViewLink } from "../view/ViewLink";
 import { useChangeView, useViewState, type ViewState } from "../view/viewState";
+import { ErrorView } from "./ErrorView";
 import { messageOf, type Message } from "./message";
 import { MessageDiff, MessageView } from "./MessageView";
 import { RunPicker } from "./RunPicker";
@@ -33,30 +32,6 @@ function useInput({ execution, step, nearby }: Props): Message | undefined {
   const before = useSteps(execution, index, index).steps.get(index);
   if (source === "execution") return messageOf(execution, "input", "as the route received it");
   return own ?? messageOf(before, "output", `as ${before?.processorId ?? "the step before"} left it`);
-}
-
-function ErrorView({ errorType, errorMessage, errorStackTrace }: Execution | TreeStep) {
-  const { q } = useViewState();
-  return (
-    <div className="stack padded error-view">
-      <code className="bad strong">{errorType}</code>
-      <p>
-        <Highlight text={errorMessage ?? ""} term={q} />
-      </p>
-      {errorStackTrace && (
-        <>
-          <h3>Stack trace</h3>
-          <CodeBlock text={errorStackTrace}>
-            {errorStackTrace.split("\n").map((line, index) => (
-              <span key={index} className="frame-line">
-                <Highlight text={line} term={q} />
-              </span>
-            ))}
-          </CodeBlock>
-        </>
-      )}
-    </div>
-  );
 }
 
 function Details({ execution, step }: Omit<Props, "nearby">) {
@@ -112,7 +87,7 @@ export function Inspector(props: Props) {
   const runs = execution.stepTotals.find(({ processorId }) => processorId === step?.processorId);
   const hasError = !!(subject.errorType ?? subject.errorMessage ?? subject.errorStackTrace);
   const tabs = [
-    hasError && { key: "error", label: "Error", content: <ErrorView {...subject} /> },
+    hasError && { key: "error", label: "Error", content: <ErrorView failed={subject} input={input} /> },
     { key: "input", label: "Input", content: <MessageView title="input" message={input} /> },
     { key: "output", label: "Output", content: <MessageView title="output" message={output} /> },
     { key: "diff", label: "Diff", content: <MessageDiff input={input} output={output} /> },

@@ -9,11 +9,29 @@ import { indented, sortedHeaders, type Message } from "./message";
 
 const DIFF_TIMEOUT_MS = 300;
 
-export function NotRecorded({ title }: { title: string }) {
+function NotRecorded({ title }: { title: string }) {
   return (
     <Empty title={title}>
       Wadi's agent records bodies and headers as <code>wadi.capture</code> tells it to.
     </Empty>
+  );
+}
+
+export function Body({ heading, message: { body, source } }: { heading: string; message: Message }) {
+  const { q } = useViewState();
+  return (
+    <>
+      <h3>
+        {heading} {source && <span className="muted aside">{source}</span>}
+      </h3>
+      {body ? (
+        <CodeBlock text={body}>
+          <Highlight text={indented(body)} term={q} />
+        </CodeBlock>
+      ) : (
+        <p className="muted">Empty</p>
+      )}
+    </>
   );
 }
 
@@ -23,14 +41,7 @@ export function MessageView({ title, message }: { title: string; message: Messag
   const headers = sortedHeaders(message);
   return (
     <div className="stack padded">
-      <h3>Body {message.source && <span className="muted aside">{message.source}</span>}</h3>
-      {message.body ? (
-        <CodeBlock text={message.body}>
-          <Highlight text={indented(message.body)} term={q} />
-        </CodeBlock>
-      ) : (
-        <p className="muted">Empty</p>
-      )}
+      <Body heading="Body" message={message} />
       {headers.length > 0 && (
         <>
           <h3>Headers</h3>

@@ -6,7 +6,7 @@ import { useChangeView, useViewState } from "../view/viewState";
 import { AddFilter } from "./AddFilter";
 import { CHIP_NAMES, type ChipKey } from "./filters";
 
-const STATUSES = ["FAILED", "COMPLETED", "RUNNING", "ABANDONED"];
+const STATUSES = ["FAILED", "COMPLETED", "RUNNING", "ABANDONED", "INCOMPLETE"];
 
 function iconOf(status: string) {
   const { tone, Icon } = lookOf(status);

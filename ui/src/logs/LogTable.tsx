@@ -14,7 +14,8 @@ import { scopeOf } from "../view/viewState";
 const TONES: Record<string, string> = { FATAL: "bad", ERROR: "bad", WARN: "warn", INFO: "info" };
 
 /** A line has no id, and its place changes as newer ones arrive. */
-const identityOf = (log: Log) => JSON.stringify([log.timestamp, log.instanceId, log.threadName, log.message]);
+const identityOf = (log: Log) =>
+  JSON.stringify([log.timestamp, log.instanceId, log.threadName, log.exchangeId, log.message]);
 
 function LogDetails({ log, term }: { log: Log; term?: string }) {
   const executions = (id: string | null) =>

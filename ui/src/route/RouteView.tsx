@@ -94,7 +94,7 @@ export function RouteView({ routeId }: { routeId: string }) {
       <div className="route-panes">
         <Panel
           title="Diagram"
-          hint="Runs × average duration"
+          hint="Runs × average duration; bars compare the averages"
           className="clipped"
           actions={current && <VersionPicker versions={versions.data ?? []} current={current} />}
         >

@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { useRangeQuery } from "../api/queries";
 import type { DiagramNode, DiagramVersion, StepMetrics } from "../api/types";
+import { CodeBlock } from "../components/Copy";
 import { Facts } from "../components/Facts";
 import { Panel } from "../components/Panel";
 import { Loaded } from "../components/States";
@@ -24,9 +25,9 @@ function Definition({ node }: { node: DiagramNode }) {
         facts={[
           ["Type", node.type],
           ["Label", node.label === node.endpointUri || node.label === node.type ? null : node.label],
-          ["Endpoint", node.endpointUri && <code>{node.endpointUri}</code>],
         ]}
       />
+      {node.endpointUri && <CodeBlock text={node.endpointUri} />}
     </>
   );
 }
