@@ -57,7 +57,8 @@ Service::Service(Settings given, std::unique_ptr<DataDirectory> held)
       intake(spool, masker, metrics),
       camel(database, tables, intake,
             {.tenant = settings.tenant,
-             .agent_timings = {settings.heartbeat_interval, settings.stale_after, settings.dead_after}}) {
+             .agent_timings = {settings.heartbeat_interval, settings.stale_after, settings.dead_after},
+             .data_directory = directory->path()}) {
   router.add_types(api_types);
   camel.add_routes(router, [this] {
     if (writer_) writer_->await_attempt();

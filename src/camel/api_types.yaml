@@ -348,6 +348,7 @@ Registration:
   environmentId?: string
   version?: string
   routeIds?: string[]
+  startedAt?: instant|integer -- When its process started. A later one ends the process that had this id before
 Registered:
   instanceId: string
   heartbeatIntervalMs: integer

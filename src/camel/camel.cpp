@@ -37,7 +37,7 @@ Camel::Camel(clickhouse::Engine& engine, const Tables& tables, landing::Intake& 
       intake_(intake),
       dismissals_(engine, tables, options.tenant),
       feeds_(tables, dismissals_),
-      agents_(options.agent_timings, intake.spool(), feeds_),
+      agents_(options.agent_timings, options.data_directory, intake.spool(), feeds_),
       thresholds_(engine, tables, options.tenant),
       rollups_(engine, tables) {}
 
@@ -52,6 +52,7 @@ void Camel::add_routes(http::Router& router, std::function<void()> await_writer)
   add_catalog_routes(router, rollups_, agents_.registry(), [this, await = std::move(await_writer)](const Owner& owner) {
     agents_.registry().forget(owner, now());
     const Millis marker = dismissals_.mark(owner);
+    agents_.roster().forget(owner);
     await();
     dismissals_.purge(owner, marker);
     thresholds_.forget_cached();
@@ -61,7 +62,7 @@ void Camel::add_routes(http::Router& router, std::function<void()> await_writer)
 void Camel::add_data_routes(http::Router& router) {
   const auto add = [&](const landing::Feed& feed, const std::string& type, auto make_decoder) {
     router.add_api(intake_.route(feed, type, [this, make_decoder](Millis received_at) {
-      return make_decoder(DecoderContext{intake_.masker(), agents_.registry(), tables_.raw_retention, received_at});
+      return make_decoder(DecoderContext{intake_.masker(), agents_.roster(), tables_.raw_retention, received_at});
     }));
   };
   add(feeds_.executions, "ExecutionInput", make_execution_decoder);

@@ -13,6 +13,7 @@ class Camel {
   struct Options {
     std::string tenant;
     AgentTimings agent_timings;
+    std::filesystem::path data_directory;
   };
 
   Camel(clickhouse::Engine& engine, const Tables& tables, landing::Intake& intake, const Options& options);

@@ -18,7 +18,6 @@ std::string scalar_text(const json::value& value) {
 }  // namespace
 
 void Arguments::add(const std::string& name, std::string_view value) {
-  if (value.size() > max_value_bytes) fail(Fault::Invalid, "{} is longer than {} KiB", name, max_value_bytes >> 10);
   if (!value.empty()) values_[name].push_back(valid_utf8(value));
 }
 
@@ -36,9 +35,8 @@ void Arguments::add_members(const json::object& members) {
 }
 
 std::optional<std::string> Arguments::text(std::string_view name) const {
-  const auto found = values_.find(name);
-  if (found == values_.end()) return std::nullopt;
-  return found->second.front();
+  const auto values = all(name);
+  return values.empty() ? std::nullopt : std::optional(values.front());
 }
 
 std::string Arguments::required(std::string_view name) const {
@@ -49,7 +47,12 @@ std::string Arguments::required(std::string_view name) const {
 
 std::vector<std::string> Arguments::all(std::string_view name) const {
   const auto found = values_.find(name);
-  return found == values_.end() ? std::vector<std::string>() : found->second;
+  if (found == values_.end()) return {};
+  // Checked only now, because a member that nobody reads is ignored.
+  if (std::ranges::any_of(found->second, [](const std::string& value) { return value.size() > max_value_bytes; })) {
+    fail(Fault::Invalid, "{} is longer than {} KiB", name, max_value_bytes >> 10);
+  }
+  return found->second;
 }
 
 std::vector<std::string> Arguments::list(std::string_view name) const {

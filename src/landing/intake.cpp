@@ -7,6 +7,7 @@ namespace wadi::landing {
 namespace {
 
 constexpr std::size_t kept_payload_characters = 16 << 10;
+constexpr std::size_t max_rejects = 10'000;
 constexpr Millis max_time_ahead = 2 * day_ms;
 
 }  // namespace
@@ -40,6 +41,10 @@ void Intake::receive(const Feed& feed, const MakeDecoder& make_decoder, http::Re
     submission.add(feed.id(), [&](Bytes& output) { decoder->decode(record, output); });
   };
   const auto keep_reject = [&](std::size_t index, const Rejection& rejection, std::string_view text) {
+    if (rejected.size() == max_rejects) {
+      fail(Fault::TooLarge, "over {} records are rejected, so none was kept; send fewer at once. The first: {}",
+           max_rejects, text_of(rejected.front().at("reason")));
+    }
     Reject reject{.position = index, .code = rejection.code(), .reason = rejection.what(), .payload = text};
     decoder->attribute(reject);
     rejected.push_back(json::object{{"index", index}, {"reason", add_reject(submission, feed, reject)}});

@@ -74,12 +74,40 @@ std::size_t closing_bracket(std::string_view text, std::size_t from, std::string
   return text.size();
 }
 
-std::size_t end_of_bare_value(std::string_view text, std::size_t begin, char sign) {
+/// Whether `text` goes on with a space or with `name=`.
+bool begins_next_item(std::string_view text) {
+  const auto* name_end = std::ranges::find_if_not(text, is_name_character);
+  return text.empty() || text.front() == ' ' || (name_end != text.end() && *name_end == '=');
+}
+
+std::size_t end_of_bare_value(std::string_view text, std::size_t begin, bool runs_to_line_end, bool is_cookie) {
   const std::string_view value = text.substr(begin);
   if (value.starts_with("RAW(")) return end_at(text, end_at(text, text.find(')', begin)) + 1);
-  if (sign == ':') return end_at(text, text.find_first_of("\r\n\"\\", begin));
+  if (runs_to_line_end) return end_at(text, text.find_first_of("\r\n\"\\", begin));
   const bool has_scheme = value.starts_with("Bearer ") || value.starts_with("Basic ");
-  return end_at(text, text.find_first_of(" \t\r\n&,;\"'\\<)]}", has_scheme ? text.find(' ', begin) + 1 : begin));
+  // One Cookie header holds several values, as in "a=1; b=2".
+  const std::string_view ends = is_cookie ? "\t\r\n&,\"\\<}" : " \t\r\n&,;\"'\\<)]}";
+  std::size_t end = text.find_first_of(ends, has_scheme ? text.find(' ', begin) + 1 : begin);
+  while (end != npos && (text[end] == ',' || text[end] == ';') && !begins_next_item(text.substr(end + 1))) {
+    end = text.find_first_of(ends, end + 1);
+  }
+  return end_at(text, end);
+}
+
+/// As in "TokenStore.java:42" and "TokenException: expired", which hold no secret. `name` runs on from its secret word.
+bool is_from_stack_trace(std::string_view name) {
+  return std::ranges::any_of(std::array{"Exception", "Error", ".java", ".kt", ".scala", ".groovy"},
+                             [&](const char* ending) { return name.ends_with(ending); });
+}
+
+/// Where the name ends whose value is meant. In `name="password" value="x"`, that is the later one.
+std::size_t end_of_naming(std::string_view text, std::size_t name_end) {
+  const std::string_view quote = quote_at(text, name_end);
+  if (quote.empty()) return name_end;
+  std::size_t next = end_at(text, text.find_first_not_of(", \t\r\n", name_end + quote.size()));
+  next += quote_at(text, next).size();
+  constexpr std::string_view value = "value";
+  return text.substr(next).starts_with(value) ? next + value.size() : name_end;
 }
 
 std::optional<Secret> element_text(std::string_view text, std::size_t name_end) {
@@ -94,20 +122,29 @@ std::optional<Secret> element_text(std::string_view text, std::size_t name_end) 
   return Secret{.begin = begin, .end = end};
 }
 
-/// The value of the name that ends at `name_end`, if it has one.
-std::optional<Secret> value_after(std::string_view text, std::size_t name_end, bool ends_in_word) {
-  const std::string_view name_quote = quote_at(text, name_end);
-  const std::size_t sign = text.find_first_not_of(" \t", name_end + name_quote.size());
-  if (sign == npos || (text[sign] != ':' && text[sign] != '=')) return element_text(text, name_end);
-  // Leaves "TokenStore.java:42" and "TokenException: expired" alone.
-  if (text[sign] == ':' && name_quote.empty() && !ends_in_word) return std::nullopt;
+/// The value of the name whose secret word ends at `word_end`, if it has one.
+std::optional<Secret> value_after(std::string_view text, std::size_t word_end, std::size_t name_end) {
+  // Some JSON writers escape the equals sign, and a rejected record is kept as it was written.
+  constexpr std::string_view escaped_equals = "\\u003d";
+  const std::size_t naming_end = end_of_naming(text, name_end);
+  const std::string_view name_quote = quote_at(text, naming_end);
+  const std::size_t sign = end_at(text, text.find_first_not_of(" \t", naming_end + name_quote.size()));
+  const bool is_escaped = text.substr(sign).starts_with(escaped_equals);
+  const bool is_colon = text.substr(sign).starts_with(':');
+  if (!is_escaped && !is_colon && !text.substr(sign).starts_with('=')) return element_text(text, name_end);
+  if (is_colon && name_quote.empty() && is_from_stack_trace(text.substr(word_end, name_end - word_end)))
+    return std::nullopt;
 
-  const std::size_t begin = text.find_first_not_of(name_quote.empty() ? " \t" : " \t\r\n", sign + 1);
+  const std::size_t begin =
+      text.find_first_not_of(name_quote.empty() ? " \t" : " \t\r\n", sign + (is_escaped ? escaped_equals.size() : 1));
   if (begin == npos) return std::nullopt;
   if (const std::string_view quote = quote_at(text, begin); !quote.empty()) {
     return Secret{.begin = begin + quote.size(), .end = closing_quote(text, begin + quote.size(), quote)};
   }
-  if (name_quote.empty()) return Secret{.begin = begin, .end = end_of_bare_value(text, begin, text[sign])};
+  if (name_quote.empty()) {
+    return Secret{.begin = begin,
+                  .end = end_of_bare_value(text, begin, is_colon, text.substr(0, word_end).ends_with("ookie"))};
+  }
   const bool nested = text[begin] == '{' || text[begin] == '[';
   const std::size_t end =
       nested ? closing_bracket(text, begin, name_quote) : end_at(text, text.find_first_of(",]} \r\n", begin));
@@ -181,7 +218,7 @@ std::string_view Masker::mask(std::string_view text, std::string& scratch) const
   for (std::size_t position = 0; (position = find_word(text, position)) != npos;) {
     const std::size_t word_end = position;
     while (position < text.size() && is_name_character(text[position])) ++position;
-    const auto secret = value_after(text, position, position == word_end);
+    const auto secret = value_after(text, word_end, position);
     if (!secret || secret->end <= secret->begin) continue;
     secrets.push_back(*secret);
     position = secret->end;

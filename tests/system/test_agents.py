@@ -135,3 +135,51 @@ def test_a_metric_series_averages_each_bucket_and_ignores_nan(shared_wadi):
     assert answer["metrics"].keys() == {"heap"}
     points = {epoch_ms(point["time"]) - start: point["value"] for point in answer["metrics"]["heap"]}
     assert {at: value for at, value in points.items() if value is not None} == {0: 2, 3 * MINUTE: 8}
+
+
+def test_a_resend_after_a_crash_still_gets_its_agents_application(fleet):
+    wadi = fleet.start({"ingestion.flush-interval-ms": 60_000})
+    agent = Agent(wadi)
+    record = execution(instanceId=agent.id, applicationId=None)
+    wadi.send(record)
+
+    wadi.kill()
+    wadi.start().send(record)
+    wadi.restart().wait_until_stored()
+
+    assert wadi.tuples("SELECT application_id FROM executions") == [(agent.application,)]
+
+
+def test_an_agent_keeps_its_routes_over_a_restart(wadi):
+    agent = Agent(wadi, routeIds=["idle"])
+
+    wadi.restart().api.post(f"/agents/{agent.id}/heartbeat", {}).expect(200)
+
+    assert agent.listing()["routeIds"] == ["idle"]
+
+
+def test_routes_reach_the_catalog_in_a_batch_that_also_has_executions(fleet):
+    wadi = fleet.start({"ingestion.flush-interval-ms": 60_000})
+    agent = Agent(wadi, routeIds=["idle"])
+    wadi.send(execution(applicationId=agent.application, routeId="busy"))
+
+    wadi.restart()
+
+    assert wadi.tuples("SELECT route_id FROM route_catalog ORDER BY 1") == [("busy",), ("idle",)]
+
+
+def test_a_new_process_abandons_what_the_one_before_left_running(shared_wadi):
+    agent = Agent(shared_wadi, startedAt=minutes_ago(30))
+    sender = {"instanceId": agent.id, "applicationId": agent.application}
+    old, new = (running(execution(startTime=minutes_ago(age), **sender)) for age in (20, 5))
+    shared_wadi.send(old)
+
+    shared_wadi.api.post("/agents/register", sender | {"startedAt": minutes_ago(10)}).expect(200)
+    shared_wadi.store(new)
+
+    assert search_ids(shared_wadi, application=agent.application, status="ABANDONED") == [old["executionId"]]
+    assert search_ids(shared_wadi, application=agent.application, status="RUNNING") == [new["executionId"]]
+
+
+def test_unknown_members_of_any_size_are_ignored(shared_wadi):
+    assert Agent(shared_wadi, banner="x" * 20_000).listing()

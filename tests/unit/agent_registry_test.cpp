@@ -33,8 +33,16 @@ TEST_F(AgentRegistryTest, DatesEachChangeWhenItFellDue) {
 TEST_F(AgentRegistryTest, GivesARestoredAgentItsFullTimeToReport) {
   registry.restore({.instance = "one", .owner = shop, .last_heard = 0}, 1000);
   EXPECT_THAT(registry.list(1089), IsEmpty());
-  EXPECT_EQ(registry.owner_of("one"), shop);
+
   EXPECT_EQ(registry.list(1390).at(0).status, AgentStatus::Dead);
+}
+
+TEST_F(AgentRegistryTest, TakesANewProcessWithAKnownIdAsTheOldOnesDeath) {
+  registry.enrol({.instance = "one", .owner = shop, .started_at = 990}, 1000);
+  registry.enrol({.instance = "one", .owner = shop, .started_at = 990}, 1010);
+  registry.enrol({.instance = "one", .owner = shop, .started_at = 1020}, 1030);
+  EXPECT_THAT(changes(), ElementsAre(Pair("REGISTERED", 1000), Pair("REGISTERED", 1010), Pair("WENT_DEAD", 1019),
+                                     Pair("REGISTERED", 1030)));
 }
 
 TEST_F(AgentRegistryTest, ForgetsAnApplicationOnlyWithoutALiveAgent) {

@@ -5,7 +5,7 @@
 namespace wadi::landing {
 namespace {
 
-Masker usual_masker() { return Masker({"authorization", "password", "secret", "token", "api-key", "pin"}); }
+Masker usual_masker() { return Masker({"authorization", "cookie", "password", "secret", "token", "api-key", "pin"}); }
 
 TEST(Masker, KnowsANameInAnySpelling) {
   const Masker masker = usual_masker();
@@ -26,6 +26,12 @@ TEST(Masker, HidesValuesInText) {
            {R"("{\"token\":\"a\\\"b\",\"n\":1}")", R"("{\"token\":\"***\",\"n\":1}")"},
            {R"({"password":"cut sho)", R"({"password":"***)"},
            {"ftp://h/in?password=RAW(a&b)&binary=true", "ftp://h/in?password=***&binary=true"},
+           {"aws_secret_access_key: x\nregion: eu", "aws_secret_access_key: ***\nregion: eu"},
+           {"{Cookie=a=1; sid=x, Host=h}", "{Cookie=***, Host=h}"},
+           {"password=a,b;user=ann", "password=***;user=ann"},
+           {R"("password\u003dx")", R"("password\u003d***")"},
+           {R"(<property name="password" value="x"/>)", R"(<property name="password" value="***"/>)"},
+           {R"({"name":"Authorization","value":"x"})", R"({"name":"Authorization","value":"***"})"},
            {"a=1&secretKey=x&b=2", "a=1&secretKey=***&b=2"},
            {"{Authorization=Bearer abc, Host=h}", "{Authorization=***, Host=h}"},
            {"Authorization: Basic abc\r\nHost: h", "Authorization: ***\r\nHost: h"},

@@ -6,6 +6,7 @@ namespace wadi::camel {
 
 void Agents::record(const Agent& agent) {
   record_changes();
+  roster_.put(agent);
   if (agent.routes.empty()) return;
   try {
     submit(feeds_.sightings, agent.last_heard, [&](Bytes& output) {
@@ -44,13 +45,14 @@ void Agents::restore(clickhouse::Engine& engine) {
     const Millis silence = status == AgentStatus::Dead ? timings.stale_after + timings.dead_after : 0;
     const Millis time = integer_of(row.at("time"));
     const Millis registered_at = integer_of(row.at("since"));
-    registry_.restore({.instance = text_of(row.at("instance_id")),
-                       .owner = {text_of(row.at("environment")), text_of(row.at("application_id"))},
-                       .version = text_of(row.at("version")),
-                       .status = status,
-                       .registered_at = registered_at > 0 ? registered_at : time,
-                       .last_heard = time - silence},
-                      now());
+    Agent agent{.instance = text_of(row.at("instance_id")),
+                .owner = {text_of(row.at("environment")), text_of(row.at("application_id"))},
+                .version = text_of(row.at("version")),
+                .status = status,
+                .registered_at = registered_at > 0 ? registered_at : time,
+                .last_heard = time - silence};
+    roster_.complete(agent);
+    registry_.restore(std::move(agent), now());
   }
 }
 

@@ -15,7 +15,12 @@ constexpr std::size_t max_waiting_changes = 100'000;
 Agent AgentRegistry::enrol(Agent agent, Millis time) {
   const std::scoped_lock lock(mutex_);
   if (const auto known = agents_.find(agent.instance); known != agents_.end()) {
-    age(known->second, time);
+    Agent& before = known->second;
+    age(before, time);
+    if (before.is_connected() && before.started_at != 0 && agent.started_at > before.started_at) {
+      before.status = AgentStatus::Dead;
+      note(before, "WENT_DEAD", std::min(time, agent.started_at) - 1, "a new process has taken its id");
+    }
   } else if (agents_.size() >= max_agents) {
     fail(Fault::Unavailable, "{} agents are registered, which is the limit", max_agents);
   }
@@ -91,12 +96,6 @@ std::vector<Agent> AgentRegistry::list(Millis time) {
     if (!agent.awaited) agents.push_back(agent);
   }
   return agents;
-}
-
-Owner AgentRegistry::owner_of(std::string_view instance) const {
-  const std::scoped_lock lock(mutex_);
-  const auto found = agents_.find(instance);
-  return found == agents_.end() ? Owner{std::string(default_name), std::string(default_name)} : found->second.owner;
 }
 
 void AgentRegistry::tick(Millis time) {

@@ -41,6 +41,8 @@ struct Agent {
   std::string version;
   std::map<std::string, Route> routes;
   AgentStatus status = AgentStatus::Live;
+  /// When its process started, by its own clock; 0 if it did not say.
+  Millis started_at = 0;
   Millis registered_at = 0;
   Millis last_heard = 0;
   /// Connected before the server started, and not heard from since. It is not listed, but it can still die.
@@ -84,9 +86,6 @@ class AgentRegistry {
 
   [[nodiscard]] std::vector<Agent> list(Millis time);
 
-  /// The default owner for an unknown instance.
-  [[nodiscard]] Owner owner_of(std::string_view instance) const;
-
   /// Lets every agent's state catch up with the time.
   void tick(Millis time);
 
@@ -99,7 +98,7 @@ class AgentRegistry {
   void note(const Agent& agent, std::string_view type, Millis time, std::string detail = {});
 
   AgentTimings timings_;
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   std::map<std::string, Agent, std::less<>> agents_;
   std::deque<AgentChange> changes_;
 };

@@ -27,7 +27,8 @@ json::value enrol(Agents& agents, const Arguments& arguments) {
   const Owner fallback{arguments.text("environmentId").value_or(std::string(default_name)), std::string(default_name)};
   Agent agent{.instance = instance,
               .owner = owner_named(arguments).value_or(fallback),
-              .version = arguments.text("version").value_or("")};
+              .version = arguments.text("version").value_or(""),
+              .started_at = arguments.instant("startedAt").value_or(0)};
   for (const std::string& route : arguments.all("routeIds")) agent.routes[route];
   return acknowledge(agents, agents.registry().enrol(std::move(agent), now()), instance);
 }
@@ -104,9 +105,13 @@ json::value metric_series(Engine& engine, const Arguments& arguments) {
     empty_series.push_back(json::object{{"time", format_instant(edge)}, {"value", nullptr}});
   }
   json::object metrics;
-  for (const auto& name : names) metrics[name] = empty_series;
+  const auto series_named = [&](std::string_view name) -> json::value& {
+    if (!metrics.contains(name)) check_figure_count((metrics.size() + 1) * empty_series.size());
+    return metrics.emplace(name, empty_series).first->value();
+  };
+  for (const auto& name : names) series_named(name);
   for (const auto& row : engine.rows(query)) {
-    json::value& series = metrics.emplace(row.at("metric_name").as_string(), empty_series).first->value();
+    json::value& series = series_named(row.at("metric_name").as_string());
     const auto bucket = std::ranges::lower_bound(edges, integer_of(row.at("bucket"))) - edges.begin();
     series.as_array().at(bucket).as_object()["value"] = row.at("value");
   }

@@ -2,7 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "camel/agents/registry.hpp"
+#include "camel/agents/roster.hpp"
 #include "camel/ingest/feeds.hpp"
 #include "camel/storage/payload.hpp"
 #include "landing/intake.hpp"
@@ -15,7 +15,7 @@ using landing::Field;
 /// What a decoder needs for one request.
 struct DecoderContext {
   const landing::Masker& masker;
-  const AgentRegistry& agents;
+  const Roster& agents;
   const clickhouse::Retention& retention;
   Millis received_at = 0;
 };

@@ -9,8 +9,7 @@ namespace {
 
 using clickhouse::instant;
 
-/// Beyond this, a reply would be of no use to anyone.
-constexpr std::size_t max_groups = 500'000;
+constexpr std::size_t max_groups = 200'000;
 
 std::string cover_sql(const std::vector<SpanRange>& ranges) {
   std::vector<std::string> any;
@@ -39,8 +38,7 @@ void for_each_group(clickhouse::Engine& engine, const Selection& selection, cons
   const json::array rows =
       engine.rows(bound.with(fmt::format("SELECT {}{} FROM {} GROUP BY {} LIMIT {}", columns, aggregates, source,
                                          fmt::join(names, ", "), max_groups + 1)));
-  if (rows.size() > max_groups)
-    fail(Fault::Invalid, "that gives over {} figures; filter, or ask for fewer buckets", max_groups);
+  check_figure_count(rows.size());
   for (const auto& row : rows) {
     Group group;
     for (const auto& name : names) {
@@ -110,6 +108,11 @@ std::string aggregates_of(const Selection& selection, Query& query, Millis raw_h
 }
 
 }  // namespace
+
+void check_figure_count(std::size_t count) {
+  if (count > max_groups)
+    fail(Fault::Invalid, "that gives over {} figures; filter, or ask for fewer buckets", max_groups);
+}
 
 std::optional<double> Figures::compliance_percent() const {
   if (timed == 0 || !compliant) return std::nullopt;

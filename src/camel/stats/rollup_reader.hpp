@@ -64,6 +64,9 @@ class RollupReader {
   const Tables& tables_;
 };
 
+/// Refuses a reply of more figures than anyone can use. Empty buckets count too.
+void check_figure_count(std::size_t count);
+
 template <typename Value>
 json::value or_null(const std::optional<Value>& value) {
   return value ? json::value(*value) : nullptr;

@@ -122,7 +122,9 @@ json::value timeseries_by(RollupReader& rollups, const std::string& column, cons
   const auto groups = rollups.read(selection);
   json::object by_name;
   for (const auto& [group, figures] : groups) {
-    if (!by_name.contains(group[1])) by_name[group[1]] = series_of(groups, selection.edges, {group[1]});
+    if (by_name.contains(group[1])) continue;
+    check_figure_count((by_name.size() + 1) * (selection.edges.size() - 1));
+    by_name[group[1]] = series_of(groups, selection.edges, {group[1]});
   }
   return by_name;
 }

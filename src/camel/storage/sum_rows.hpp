@@ -91,6 +91,9 @@ class SightingRows : public RouteSumRows {
   void add(const landing::Landing& landing, const SumKey& key, Millis first_seen, Millis last_seen);
 
  private:
+  /// Several feeds write these in one batch, and a minimum and a maximum come to no harm by a repeat.
+  [[nodiscard]] std::string has_batch(const landing::Landing& /*landing*/) const override { return "0"; }
+
   Aggregate<Millis> first_seen_{this, "first_seen", "min", "DateTime64(3, 'UTC')"};
   Aggregate<Millis> last_seen_{this, "last_seen", "max", "DateTime64(3, 'UTC')"};
 };

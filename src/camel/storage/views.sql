@@ -14,11 +14,15 @@ FROM (
     WHERE finished = 0
 ) AS running
 INNER JOIN (
-    SELECT environment, application_id, instance_id,
-           maxIf(timestamp, status = 'DEAD') AS died_at,
-           greatest(maxIf(timestamp, status = 'SHUTDOWN'),
-                    if(died_at > maxIf(timestamp, event_type = 'RECOVERED'), died_at, toDateTime64(0, 3, 'UTC'))) AS gone_at
-    FROM agent_events
+    SELECT environment, application_id, instance_id, max(timestamp) AS gone_at
+    FROM (
+        SELECT environment, application_id, instance_id, timestamp, status,
+               leadInFrame(event_type = 'RECOVERED') OVER (
+                   PARTITION BY instance_id ORDER BY timestamp, batch, sequence ROWS BETWEEN CURRENT ROW AND 1 FOLLOWING
+               ) AS came_back
+        FROM agent_events
+    )
+    WHERE status IN ('DEAD', 'SHUTDOWN') AND NOT came_back
     GROUP BY environment, application_id, instance_id
 ) AS agents USING (environment, application_id, instance_id)
 WHERE least(start_time, server_received_at) <= gone_at;

@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace wadi::landing {
@@ -12,6 +13,7 @@ namespace {
 constexpr auto npos = std::string_view::npos;
 constexpr std::string_view between_values = " \t\r\n,";
 constexpr std::size_t escape_size = 6;
+constexpr std::size_t max_values = 2'000'000;
 
 /// The position after the string that opens at `quote`, or npos.
 std::size_t end_of_string(std::string_view text, std::size_t quote) {
@@ -75,6 +77,8 @@ std::optional<std::vector<std::string_view>> split_json_values(std::string_view 
   for (std::size_t begin = 0; (begin = text.find_first_not_of(between_values, begin)) != npos;) {
     const std::size_t end = end_of_value(text, begin);
     if (end == npos) return std::nullopt;
+    if (values.size() == max_values)
+      fail(Fault::TooLarge, "the body has over {} records; send it in parts", max_values);
     values.push_back(text.substr(begin, end - begin));
     begin = end;
   }

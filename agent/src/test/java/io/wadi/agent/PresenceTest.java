@@ -24,6 +24,7 @@ class PresenceTest extends AgentFixture {
         JsonNode registration = last(server.records("/agents/register"));
         assertThat(text(registration, "instanceId")).isEqualTo("shop 1");
         assertThat(registration.get("routeIds")).hasToString("[\"main\"]");
+        assertThat(registration.get("startedAt").asLong()).isBetween(1L, System.currentTimeMillis());
         assertThat(text(last(server.records("/heartbeat")), "applicationId")).isEqualTo("shop");
         assertThat(last(server.requests("")).path()).isEqualTo("/api/v1/agents/shop 1/deregister");
         assertThat(server.requests(""))

@@ -6,6 +6,7 @@ import io.wadi.agent.record.Backlog;
 import io.wadi.agent.route.Diagram;
 import io.wadi.agent.route.Node;
 import io.wadi.agent.route.RouteCatalog;
+import java.lang.management.ManagementFactory;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -91,6 +92,7 @@ public final class Presence extends Worker {
         }
         Json json = new Json().beginObject().encoded(identity);
         json.member("version", Presence.class.getPackage().getImplementationVersion());
+        json.name("startedAt").value(ManagementFactory.getRuntimeMXBean().getStartTime());
         json.name("routeIds").beginArray();
         roots.forEach(root -> json.value(root.routeId()));
         Reply reply = server.postObject("/agents/register", json.endArray().endObject());
