@@ -1,5 +1,10 @@
 #include "camel/camel.hpp"
 
+#include <array>
+#include <functional>
+#include <map>
+#include <utility>
+
 #include "camel/ingest/decoder.hpp"
 #include "camel/routes.hpp"
 

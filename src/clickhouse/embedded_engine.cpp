@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/file.hpp"
 #include "base/pool.hpp"

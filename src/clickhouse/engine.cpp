@@ -1,5 +1,7 @@
 #include "clickhouse/engine.hpp"
 
+#include <map>
+
 #include "base/text.hpp"
 #include "clickhouse/user_sql.hpp"
 

@@ -1,5 +1,6 @@
 #include <boost/url/parse.hpp>
 #include <boost/url/url.hpp>
+#include <map>
 
 #include "base/pool.hpp"
 #include "clickhouse/engine.hpp"

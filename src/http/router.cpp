@@ -2,6 +2,7 @@
 
 #include <boost/url/parse.hpp>
 #include <boost/url/url_view.hpp>
+#include <span>
 
 #include "base/error.hpp"
 #include "base/text.hpp"

@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+#include <array>
 #include <boost/asio/as_tuple.hpp>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
@@ -14,7 +16,9 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http.hpp>
+#include <functional>
 #include <sstream>
+#include <thread>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -320,6 +324,7 @@ class Server::Implementation {
 };
 
 Server::Server(const std::string& address) : implementation_(std::make_unique<Implementation>(address)) {}
+// NOLINTNEXTLINE(bugprone-exception-escape): a server that cannot stop leaves nothing to do but end the process
 Server::~Server() { stop(); }
 std::string Server::url() const { return implementation_->url(); }
 void Server::start(const Router& router) { implementation_->start(router); }

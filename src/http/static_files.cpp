@@ -1,6 +1,7 @@
 #include "http/static_files.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "base/error.hpp"
 #include "base/file.hpp"

@@ -1,6 +1,7 @@
 #include "landing/repeats.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/bytes.hpp"
 

@@ -2,6 +2,10 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
 #include "base/periodic.hpp"
 #include "landing/rejects_table.hpp"
 

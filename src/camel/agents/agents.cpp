@@ -2,6 +2,9 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+#include <functional>
+
 namespace wadi::camel {
 
 void Agents::record(const Agent& agent) {

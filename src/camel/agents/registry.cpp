@@ -1,5 +1,7 @@
 #include "camel/agents/registry.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 
 namespace wadi::camel {

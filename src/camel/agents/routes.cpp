@@ -1,5 +1,10 @@
 #include "camel/routes.hpp"
 
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <span>
+
 namespace wadi::camel {
 namespace {
 

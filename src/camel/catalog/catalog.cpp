@@ -1,5 +1,9 @@
 #include "camel/catalog/catalog.hpp"
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
 namespace wadi::camel {
 namespace {
 

@@ -1,5 +1,8 @@
 #include "camel/catalog/diagrams.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include "camel/routes.hpp"
 #include "camel/search/paging.hpp"
 

@@ -1,5 +1,8 @@
 #include "camel/routes.hpp"
 
+#include <functional>
+#include <set>
+
 #include "camel/catalog/catalog.hpp"
 
 namespace wadi::camel {

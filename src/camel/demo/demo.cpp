@@ -2,6 +2,10 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+#include <map>
+#include <utility>
+
 #include "base/error.hpp"
 #include "base/periodic.hpp"
 #include "camel/demo/traffic.hpp"

@@ -2,6 +2,8 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include <map>
+
 namespace wadi::camel::demo {
 namespace {
 

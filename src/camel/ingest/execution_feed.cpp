@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <span>
+
 #include "camel/ingest/feeds.hpp"
 #include "camel/ingest/rollups.hpp"
 #include "camel/storage/execution_rows.hpp"

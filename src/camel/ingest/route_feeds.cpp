@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
 #include "base/hash.hpp"
 #include "camel/ingest/feeds.hpp"
 #include "camel/storage/small_rows.hpp"

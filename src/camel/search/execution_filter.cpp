@@ -1,5 +1,7 @@
 #include "camel/search/execution_filter.hpp"
 
+#include <set>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "camel/otlp/stored_steps.hpp"

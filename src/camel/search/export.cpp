@@ -1,5 +1,8 @@
 #include "camel/search/export.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "base/csv.hpp"
 #include "camel/search/search.hpp"
 

@@ -1,5 +1,7 @@
 #include "camel/search/logs.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "camel/search/text_filter.hpp"
 

@@ -1,5 +1,6 @@
 #include "camel/routes.hpp"
 
+#include <functional>
 #include <future>
 
 #include "camel/catalog/diagrams.hpp"

@@ -1,8 +1,10 @@
 #include "camel/search/search.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
+#include <utility>
 
 namespace wadi::camel {
 namespace {

@@ -1,6 +1,9 @@
 #include "camel/search/steps.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <map>
+#include <ranges>
 
 #include "camel/otlp/stored_steps.hpp"
 #include "camel/search/search.hpp"

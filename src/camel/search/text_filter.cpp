@@ -1,6 +1,8 @@
 #include "camel/search/text_filter.hpp"
 
 #include <algorithm>
+#include <array>
+#include <ranges>
 
 #include "base/error.hpp"
 #include "base/text.hpp"

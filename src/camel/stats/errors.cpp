@@ -1,5 +1,7 @@
 #include "camel/stats/errors.hpp"
 
+#include <algorithm>
+
 namespace wadi::camel {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "camel/routes.hpp"
 
+#include <functional>
+
 #include "camel/stats/errors.hpp"
 #include "camel/stats/statistics.hpp"
 

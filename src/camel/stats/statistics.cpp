@@ -1,6 +1,11 @@
 #include "camel/stats/statistics.hpp"
 
+#include <algorithm>
+#include <array>
+#include <functional>
 #include <future>
+#include <map>
+#include <set>
 
 #include "camel/stats/errors.hpp"
 

@@ -1,5 +1,8 @@
 #include "camel/storage/payload.hpp"
 
+#include <array>
+#include <utility>
+
 #include "base/text.hpp"
 
 namespace wadi::camel {

@@ -23,10 +23,11 @@ std::string bloom_index(std::string_view name, std::string_view expression) {
 }
 
 template <typename Rows>
-Table raw_table(std::string name, const std::string& time_column, std::string order_by, Retention& retention) {
-  return {.name = std::move(name),
+Table raw_table(std::string_view name, const std::string& time_column, std::string_view order_by,
+                Retention& retention) {
+  return {.name = std::string(name),
           .columns = Rows().definitions(),
-          .order_by = std::move(order_by),
+          .order_by = std::string(order_by),
           .time_column = time_column,
           .partitioning = Partitioning::Daily,
           .retention = &retention,
@@ -34,8 +35,8 @@ Table raw_table(std::string name, const std::string& time_column, std::string or
 }
 
 template <typename Rows>
-Table payload_table(std::string name, std::string order_by, Retention& retention) {
-  Table table = raw_table<Rows>(std::move(name), "start_time", std::move(order_by), retention);
+Table payload_table(std::string_view name, std::string_view order_by, Retention& retention) {
+  Table table = raw_table<Rows>(name, "start_time", order_by, retention);
   table.indexes.push_back(bloom_index("attribute", "mapValues(attributes)"));
   table.indexes.push_back(fmt::format("by_word {} TYPE tokenbf_v1(49152, 3, 0) GRANULARITY 1", words_sql));
   table.settings = {// A merge pass costs as much as the insert did, so parts wait for more company than usual.
@@ -45,9 +46,9 @@ Table payload_table(std::string name, std::string order_by, Retention& retention
   return table;
 }
 
-Table execution_table(std::string name, std::string engine, Retention& retention) {
-  Table table = payload_table<ExecutionRows>(std::move(name), "start_time, identity", retention);
-  table.engine = std::move(engine);
+Table execution_table(std::string_view name, std::string_view engine, Retention& retention) {
+  Table table = payload_table<ExecutionRows>(name, "start_time, identity", retention);
+  table.engine = engine;
   for (const char* id : {"execution_id", "exchange_id", "correlation_id", "trace_id"}) {
     table.indexes.push_back(bloom_index(id, id));
   }
@@ -75,11 +76,11 @@ Table log_table(Retention& retention) {
 }
 
 template <typename Rows>
-Table sum_table(std::string name, std::string order_by, Retention& retention) {
-  return {.name = std::move(name),
+Table sum_table(std::string_view name, std::string_view order_by, Retention& retention) {
+  return {.name = std::string(name),
           .columns = Rows().definitions(),
           .engine = "AggregatingMergeTree",
-          .order_by = std::move(order_by),
+          .order_by = std::string(order_by),
           .time_column = "time",
           .partitioning = Partitioning::Monthly,
           .retention = &retention,
@@ -87,11 +88,11 @@ Table sum_table(std::string name, std::string order_by, Retention& retention) {
 }
 
 template <typename Rows>
-Table lasting_table(std::string name, std::string engine, std::string order_by) {
-  return {.name = std::move(name),
+Table lasting_table(std::string_view name, std::string_view engine, std::string_view order_by) {
+  return {.name = std::string(name),
           .columns = Rows().definitions(),
-          .engine = std::move(engine),
-          .order_by = std::move(order_by)};
+          .engine = std::string(engine),
+          .order_by = std::string(order_by)};
 }
 
 }  // namespace

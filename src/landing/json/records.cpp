@@ -1,5 +1,7 @@
 #include "landing/json/records.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "landing/json/text.hpp"
 

@@ -1,5 +1,7 @@
 #include "landing/spool/segments.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 

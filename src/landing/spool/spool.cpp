@@ -2,8 +2,10 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <future>
 #include <numeric>
+#include <utility>
 
 #include "base/error.hpp"
 #include "landing/reject.hpp"
