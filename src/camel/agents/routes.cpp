@@ -126,11 +126,11 @@ json::value metric_series(Engine& engine, const Arguments& arguments) {
 }  // namespace
 
 void add_agent_routes(http::Router& router, Engine& engine, Agents& agents) {
-  const auto post = [&](std::string path, std::string summary, std::string body, auto action) {
+  const auto post = [&](const char* path, const char* summary, const char* body, auto action) {
     router.add_api({.method = "POST",
-                    .path = std::move(path),
-                    .summary = std::move(summary),
-                    .body = std::move(body),
+                    .path = path,
+                    .summary = summary,
+                    .body = body,
                     .response = "Registered",
                     .lane = http::Lane::Ingest,
                     .handler = http::answer_json(std::bind_front(action, std::ref(agents)))});

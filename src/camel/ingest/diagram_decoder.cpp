@@ -3,43 +3,43 @@
 namespace wadi::camel {
 namespace {
 
-enum class Slot : std::uint8_t {
-  Application,
-  Environment,
-  Instance,
-  RouteId,
-  Nodes,
-  Edges,
-  Id,
-  Type,
-  Label,
-  EndpointUri,
-  Children,
-  Source,
-  Target,
-  EdgeType,
-};
-using enum Slot;
-using Members = landing::Members<Slot>;
-
-constexpr auto names = sender_names<Slot>.with({{"routeId", RouteId},
-                                                {"nodes", Nodes},
-                                                {"edges", Edges},
-                                                {"id", Id},
-                                                {"type", Type},
-                                                {"label", Label},
-                                                {"endpointUri", EndpointUri},
-                                                {"children", Children},
-                                                {"source", Source},
-                                                {"target", Target},
-                                                {"edgeType", EdgeType}});
-
 /// The canonical definition has the known members only, in a fixed order, without empty ones and without spaces.
 class DiagramDecoder final : public SenderDecoder {
  public:
   using SenderDecoder::SenderDecoder;
 
  private:
+  enum class Slot : std::uint8_t {
+    Application,
+    Environment,
+    Instance,
+    RouteId,
+    Nodes,
+    Edges,
+    Id,
+    Type,
+    Label,
+    EndpointUri,
+    Children,
+    Source,
+    Target,
+    EdgeType,
+  };
+  using enum Slot;
+  using Members = landing::Members<Slot>;
+
+  static constexpr auto names = sender_names<Slot>.with({{"routeId", RouteId},
+                                                         {"nodes", Nodes},
+                                                         {"edges", Edges},
+                                                         {"id", Id},
+                                                         {"type", Type},
+                                                         {"label", Label},
+                                                         {"endpointUri", EndpointUri},
+                                                         {"children", Children},
+                                                         {"source", Source},
+                                                         {"target", Target},
+                                                         {"edgeType", EdgeType}});
+
   void decode_record(const Field& record, Bytes& output) override {
     const Members members(names, record);
     const Sender sender = read_sender(members);
@@ -53,7 +53,7 @@ class DiagramDecoder final : public SenderDecoder {
     Diagram{.sender = sender, .route_id = route_id, .definition = definition}.encode(output);
   }
 
-  json::array nodes_of(const Field& list) const {
+  [[nodiscard]] json::array nodes_of(const Field& list) const {
     json::array nodes;
     list.for_each_element([&](const Field& element) {
       if (!element.element().is_object()) {
