@@ -20,7 +20,7 @@ build-all: setup-tests build
 test: build-all
 	$(BUILD)/bin/wadi-unit-tests --gtest_brief=1
 	mvn -q -B -f agent/pom.xml verify
-	$(VENV)/pytest tests
+	$(VENV)/pytest tests -n 2
 	npm --prefix ui test
 
 lint: build-all

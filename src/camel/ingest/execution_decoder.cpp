@@ -78,7 +78,7 @@ Status read_status(const Field& field) {
     return name == "RUNNING" ? std::optional(Status::Running) : std::nullopt;
   };
   auto status = named(field.text());
-  if (!status) status = named(upper_ascii(field.text()));
+  if (!status) status = named(upper_ascii(trim(field.text())));
   if (!status) field.fail_kind("RUNNING, COMPLETED or FAILED");
   return *status;
 }
