@@ -1,5 +1,16 @@
 # The types of the endpoints that belong to no feed. src/http/openapi.hpp gives the notation.
 
+Window:
+  from?: instant -- Widened to a whole minute. 24 hours before `to` by default
+  to?: instant -- Excluded, and widened to a whole minute. Now by default
+  tz?: string -- An IANA time zone; UTC by default
+BucketQuery:
+  buckets?: integer -- 24 by default, at most 1440 and one a minute. Widths differ by a minute at most
+  interval?: "'hour'|'day' -- Instead of buckets: the hours or days of tz"
+Paging:
+  limit?: integer -- 50 by default, at most 500
+  cursor?: string -- The nextCursor of the page before
+
 RejectedRecord:
   index: integer -- The record's place in the request, from 0
   reason: string
@@ -59,6 +70,7 @@ SqlRequest:
 RetentionRequest:
   clickhouse.ttl-days?: integer
   clickhouse.stats-ttl-days?: integer
+  cdr.ttl-days?: integer
 RetentionChange:
   table: string
   fromDays: integer

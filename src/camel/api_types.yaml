@@ -82,15 +82,8 @@ ApplicationScope:
 Scope:
   extends: ApplicationScope
   routeId?: string
-Window:
-  from?: instant -- Widened to a whole minute. 24 hours before `to` by default
-  to?: instant -- Excluded, and widened to a whole minute. Now by default
-  tz?: string -- An IANA time zone; UTC by default
 StepScope:
   processorId?: string -- Counts this step's runs instead of executions
-Paging:
-  limit?: integer -- 50 by default, at most 500
-  cursor?: string -- The nextCursor of the page before
 
 # Search
 
@@ -231,9 +224,6 @@ Stats:
   activeErrorTypes: integer
   slaCompliance: number|null -- A percentage
   unavailable: string[] -- The members that are null because the raw data that they need has expired
-BucketQuery:
-  buckets?: integer -- 24 by default, at most 1440 and one a minute. Widths differ by a minute at most
-  interval?: "'hour'|'day' -- Instead of buckets: the hours or days of tz"
 Bucket:
   time: instant
   end: instant

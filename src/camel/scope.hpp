@@ -1,14 +1,11 @@
 #pragma once
 
-#include <absl/time/time.h>
-
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "camel/owner.hpp"
-#include "clickhouse/query.hpp"
-#include "http/arguments.hpp"
+#include "reading/paging.hpp"
+#include "reading/window.hpp"
 
 // The filters that most reading endpoints share.
 namespace wadi::camel {
@@ -16,6 +13,15 @@ namespace wadi::camel {
 using clickhouse::Conditions;
 using clickhouse::Query;
 using http::Arguments;
+using reading::bucket_sql;
+using reading::Order;
+using reading::Page;
+using reading::PageRequest;
+using reading::Place;
+using reading::place_of;
+using reading::require_between;
+using reading::require_equal;
+using reading::Window;
 
 struct Scope {
   static Scope from(const Arguments& arguments);
@@ -30,31 +36,5 @@ struct Scope {
   std::optional<std::string> application;
   std::optional<std::string> route;
 };
-
-/// Adds `column = value`, if there is a value.
-void require_equal(Conditions& conditions, Query& query, std::string_view column,
-                   const std::optional<std::string>& value);
-
-/// Adds the bounds that are given; `to` is excluded.
-void require_between(Conditions& conditions, std::string_view column, std::optional<Millis> from,
-                     std::optional<Millis> to);
-
-/// Whole minutes, with `to` excluded.
-struct Window {
-  static Window from_arguments(const Arguments& arguments, Millis default_length = day_ms);
-
-  /// The local day that holds `time`.
-  [[nodiscard]] Window day_around(Millis time) const;
-
-  /// Where the buckets that `arguments` ask for begin, and then `to`.
-  [[nodiscard]] std::vector<Millis> bucket_edges(const Arguments& arguments) const;
-
-  Millis from = 0;
-  Millis to = 0;
-  absl::TimeZone zone;
-};
-
-/// The start of the bucket that holds a row's `column`, in epoch milliseconds.
-std::string bucket_sql(std::string_view column, const std::vector<Millis>& edges);
 
 }  // namespace wadi::camel

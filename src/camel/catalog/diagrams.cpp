@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "camel/routes.hpp"
-#include "camel/search/paging.hpp"
+#include "camel/scope.hpp"
 
 namespace wadi::camel {
 namespace {

@@ -1,7 +1,7 @@
 #include "camel/otlp/stored_steps.hpp"
 
 #include "camel/otlp/forest.hpp"
-#include "camel/search/paging.hpp"
+#include "camel/scope.hpp"
 
 namespace wadi::camel::otlp {
 namespace {

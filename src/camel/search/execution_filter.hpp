@@ -1,6 +1,6 @@
 #pragma once
 
-#include "camel/search/paging.hpp"
+#include "camel/scope.hpp"
 #include "camel/search/text_filter.hpp"
 
 namespace wadi::camel {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "camel/search/paging.hpp"
+#include "camel/scope.hpp"
 #include "clickhouse/engine.hpp"
 
 namespace wadi::camel {

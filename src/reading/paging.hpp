@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "base/json.hpp"
-#include "camel/scope.hpp"
+#include "reading/window.hpp"
 
-namespace wadi::camel {
+namespace wadi::reading {
 
 /// A row's place in an order that has no ties. A page begins after a place, so rows that arrive meanwhile shift
 /// nothing.
@@ -46,4 +46,4 @@ struct Page {
 
 Place place_of(const json::value& row);
 
-}  // namespace wadi::camel
+}  // namespace wadi::reading

@@ -1,11 +1,11 @@
-#include "camel/search/paging.hpp"
+#include "reading/paging.hpp"
 
 #include <charconv>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace wadi::camel {
+namespace wadi::reading {
 namespace {
 
 constexpr std::int64_t default_limit = 50;
@@ -83,4 +83,4 @@ Place place_of(const json::value& row) {
   return place;
 }
 
-}  // namespace wadi::camel
+}  // namespace wadi::reading

@@ -1,0 +1,1 @@
+wadi_library(reading wadi_clickhouse wadi_http)
