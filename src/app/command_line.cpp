@@ -51,6 +51,15 @@ class CommonOptions {
   std::vector<std::string> assignments_;
 };
 
+void add_import_options(CLI::App& command, ImportOptions& options) {
+  command.add_option("file", options.files, "CSV or JSON lines, plain, gzip or zstd; - is standard input")->required();
+  command.add_option("--profile", options.profile, "The layout: asterisk, freeswitch or a profile's file");
+  command.add_option("--region", options.region, "The country of national numbers, such as DE [cdr.region]");
+  command.add_option("--timezone", options.timezone, "The zone of times without an offset [cdr.timezone]");
+  command.add_option("--date-format", options.date_format, "dmy, mdy or a strptime pattern [cdr.date-format]");
+  command.add_flag("--json", options.as_json, "Print the account as JSON");
+}
+
 }  // namespace
 
 int run_command_line(int argc, char** argv) {
@@ -93,6 +102,13 @@ int run_command_line(int argc, char** argv) {
       ->add_subcommand("apply", "Say what the configured retention would delete, and apply it once confirmed")
       ->callback([&] { apply_retention(options->target(), confirmed); })
       ->add_flag("-y,--yes", confirmed, "Do not ask");
+
+  ImportOptions import_options;
+  add_import_options(*program.add_subcommand("cdr", "Work with call records")
+                          ->require_subcommand(1)
+                          ->add_subcommand("import", "Load files of call records")
+                          ->callback([&] { import_call_records(options->target(), import_options); }),
+                     import_options);
 
   program.add_subcommand("settings", "List the settings")->callback([] { std::cout << settings_reference(); });
 

@@ -4,46 +4,11 @@
 
 #include <iostream>
 
-#include "app/service.hpp"
+#include "app/session.hpp"
 #include "base/text.hpp"
-#include "http/api_client.hpp"
 
 namespace wadi::app {
 namespace {
-
-/// How long a directory's holder may take to serve, or to let go.
-constexpr std::chrono::seconds holder_patience{30};
-
-/// The API of a target, wherever that runs.
-class Session {
- public:
-  explicit Session(const Target& target) {
-    std::optional<std::string> url = target.server_url;
-    const std::string& path = target.settings.data_directory;
-    const auto deadline = std::chrono::steady_clock::now() + holder_patience;
-    while (!url) {
-      if (auto directory = DataDirectory::try_hold(path)) {
-        api_ = std::make_unique<http::ApiClient>(service_.emplace(target.settings, std::move(directory)).router);
-        return;
-      }
-      url = DataDirectory::server_url(path);
-      if (!url) std::this_thread::sleep_for(std::chrono::milliseconds(50));
-      if (std::chrono::steady_clock::now() > deadline) {
-        fail(Fault::Unavailable, "another Wadi process is using {} and does not serve; try again later", path);
-      }
-    }
-    api_ = std::make_unique<http::ApiClient>(*url, hour_ms);
-  }
-
-  std::string get(std::string_view path) { return api_->call("GET", path); }
-  std::string post(std::string_view path, const json::object& body) {
-    return api_->call("POST", path, json::serialize(body));
-  }
-
- private:
-  std::optional<Service> service_;
-  std::unique_ptr<http::ApiClient> api_;
-};
 
 bool confirm(std::string_view question) {
   std::cout << question << " [y/N] " << std::flush;
@@ -56,8 +21,7 @@ bool confirm(std::string_view question) {
 }  // namespace
 
 void init(const Target& target) {
-  // Any statement prepares the schema first.
-  Session(target).get("/storage");
+  Session(target).post("/schema", {});
   std::cout << "The schema is ready.\n";
 }
 
@@ -90,7 +54,8 @@ void show_status(const Target& target, bool as_json) {
 void apply_retention(const Target& target, bool confirmed) {
   Session session(target);
   const json::object wanted{{"clickhouse.ttl-days", target.settings.ttl_days},
-                            {"clickhouse.stats-ttl-days", target.settings.stats_ttl_days}};
+                            {"clickhouse.stats-ttl-days", target.settings.stats_ttl_days},
+                            {"cdr.ttl-days", target.settings.cdr_ttl_days}};
   const json::array plan = json::parse(session.post("/retention/plan", wanted)).as_array();
   if (plan.empty()) {
     std::cout << "No table keeps data for longer than is configured; nothing to do.\n";

@@ -24,8 +24,8 @@ json::value storage(Service& service) {
   Query query;
   query.sql = fmt::format(R"(
       SELECT database, table, sum(rows) AS rows, sum(bytes_on_disk) AS bytes, count() AS parts
-      FROM system.parts WHERE active AND database = {} GROUP BY database, table ORDER BY bytes DESC)",
-                          query.bind(service.database.schema().database));
+      FROM system.parts WHERE active AND database IN {} GROUP BY database, table ORDER BY bytes DESC)",
+                          query.bind(service.settings.databases()));
   return json::object{{"tables", service.database.rows(query)},
                       {"spoolBytes", service.spool.status().used.bytes},
                       {"freeBytes", space(service.directory->path()).available}};
@@ -44,11 +44,16 @@ json::value rejects(Service& service, const http::Arguments& arguments) {
 
 json::value shorten(Service& service, bool apply, const http::Arguments& arguments) {
   std::map<std::string, int> days_by_setting;
-  for (const auto* retention : {&service.tables.raw_retention, &service.tables.stats_retention}) {
-    const auto days = arguments.integer(retention->setting(), 1, clickhouse::max_retention_days);
-    days_by_setting[retention->setting()] = static_cast<int>(days.value_or(retention->days()));
+  for (const auto* retention : std::array<const clickhouse::Retention*, 3>{
+           &service.tables.raw_retention, &service.tables.stats_retention, &service.cdr.retention()}) {
+    if (const auto days = arguments.integer(retention->setting(), 1, clickhouse::max_retention_days)) {
+      days_by_setting[retention->setting()] = static_cast<int>(*days);
+    }
   }
-  const auto plan = plan_shortening(service.database, service.database.schema(), days_by_setting);
+  std::vector<clickhouse::Shortening> plan;
+  for (const auto* database : {&service.database, &service.cdr.database()}) {
+    std::ranges::copy(plan_shortening(service.database, database->schema(), days_by_setting), back_inserter(plan));
+  }
   if (apply) shorten_retention(service.database, plan);
   json::array changes;
   for (const auto& change : plan) {
@@ -70,6 +75,15 @@ void add_database_routes(Service& service) {
                   .body = "SqlRequest",
                   .response = "*/*",
                   .handler = http::answer(std::bind_front(run_sql, std::ref(service)))});
+  router.add_api({.method = "POST",
+                  .path = "/schema",
+                  .summary = "System: Create, migrate and verify the tables of every feed",
+                  .status = 204,
+                  .handler = http::answer([&](const auto&) {
+                    service.database.prepare();
+                    service.cdr.database().prepare();
+                    return http::no_content();
+                  })});
   router.add_api({.method = "GET",
                   .path = "/storage",
                   .summary = "System: Disk use",

@@ -8,6 +8,7 @@
 #include "base/memory.hpp"
 #include "base/periodic.hpp"
 #include "camel/demo/demo.hpp"
+#include "cdr/demo.hpp"
 #include "http/server.hpp"
 
 namespace wadi::app {
@@ -50,6 +51,8 @@ void serve(Settings settings, bool with_demo) {
   keep_freed_memory();
   const std::jthread releaser = run_periodically(memory_release_interval, release_freed_memory);
   if (with_demo && !settings.clickhouse_url.empty()) settings.tenant = "demo";
+  // Reading the topic would take real records away from the server that should store them.
+  if (with_demo) settings.cdr_topic.clear();
 
   http::Server server(settings.listen);
   auto directory = DataDirectory::try_hold(settings.data_directory);
@@ -64,9 +67,10 @@ void serve(Settings settings, bool with_demo) {
   server.start(service.router);
   spdlog::info("serving at {}, with data in {}", server.url(), service.settings.data_directory);
   {
-    std::jthread demo;
-    if (with_demo)
-      demo = std::jthread([url = server.url()](const std::stop_token& stop) { camel::run_demo(url, stop); });
+    std::vector<std::jthread> demos;
+    for (const auto run_demo : {camel::run_demo, cdr::run_demo}) {
+      if (with_demo) demos.emplace_back(std::bind_front(run_demo, server.url()));
+    }
     int signal = 0;
     sigwait(&stop_signals, &signal);
   }

@@ -19,7 +19,7 @@ constexpr std::uint64_t max_batch_bytes = 128 << 20;
 
 std::unique_ptr<clickhouse::Engine> make_engine(const Settings& settings, const DataDirectory& directory) {
   const std::string database = settings.database(settings.clickhouse_database);
-  const clickhouse::Limits limits{settings.query_timeout, settings.query_memory, {database}};
+  const clickhouse::Limits limits{settings.query_timeout, settings.query_memory, settings.databases()};
   if (settings.clickhouse_url.empty()) return make_embedded_engine(directory.path() / "clickhouse", database, limits);
   const HttpClientOptions options{.timeout = settings.clickhouse_timeout,
                                   .user = settings.clickhouse_user,
@@ -51,18 +51,24 @@ Service::Service(Settings given, std::unique_ptr<DataDirectory> held)
       directory(std::move(held)),
       masker(split(settings.masked_names, ",")),
       tables(static_cast<int>(settings.ttl_days), static_cast<int>(settings.stats_ttl_days)),
-      database(make_engine(settings, *directory), tables.schema(settings.database(settings.clickhouse_database))),
-      user_sql(database, {database.schema().database}),
+      engine(make_engine(settings, *directory)),
+      database(*engine, tables.schema(settings.database(settings.clickhouse_database))),
+      user_sql(database, settings.databases()),
       spool(directory->path() / "spool", spool_options(settings)),
       intake(spool, masker, metrics),
       camel(database, tables, intake,
             {.tenant = settings.tenant,
              .agent_timings = {settings.heartbeat_interval, settings.stale_after, settings.dead_after},
-             .data_directory = directory->path()}) {
+             .data_directory = directory->path()}),
+      cdr(database, intake,
+          {.database = settings.databases().back(),
+           .ttl_days = static_cast<int>(settings.cdr_ttl_days),
+           .conventions = {settings.cdr_region, settings.cdr_timezone, settings.cdr_date_format}}) {
   router.add_types(api_types);
   camel.add_routes(router, [this] {
     if (writer_) writer_->await_attempt();
   });
+  cdr.add_routes(router, [this](const landing::Batch& batch) { land_batch(destination({&cdr.direct_feed()}), batch); });
   add_status_routes(*this);
   add_database_routes(*this);
   http::add_openapi_routes(router);
@@ -79,17 +85,14 @@ void Service::start() {
   try {
     database.prepare();
     camel.restore();
+    cdr.prepare_if_present();
+    if (!settings.cdr_topic.empty()) cdr.database().prepare();
   } catch (const Error& error) {
     if (error.fault() != Fault::Unavailable) throw;
     spdlog::warn("{}; records are accepted, and wait on disk", error.what());
   }
-  writer_.emplace(spool,
-                  landing::Writer::Destination{.engine = database,
-                                               .tenant = settings.tenant,
-                                               .feeds = camel.feeds(),
-                                               .rejects = tables.rejects,
-                                               .prepare = [this] { camel.prepare_to_land(); }},
-                  metrics);
+  writer_.emplace(spool, destination(spooled_feeds(), [this] { camel.prepare_to_land(); }), metrics);
+  if (!settings.cdr_topic.empty()) read_cdr_topic();
   chores_.push_back(run_periodically(second_ms, [this] { camel.watch_agents(); }));
   chores_.push_back(run_periodically(second_ms, [this] { camel.maintain_storage(); }));
   if (!settings.clickhouse_url.empty()) chores_.push_back(run_periodically(second_ms, [this] { database.check(); }));
@@ -98,6 +101,42 @@ void Service::start() {
 std::string Service::ingestion_problem() const {
   const std::string write_error = spool.status().write_error;
   return write_error.empty() && writer_ ? writer_->last_error() : write_error;
+}
+
+std::vector<FeedStatus> Service::feed_statuses() {
+  const auto spooled = spool.status();
+  std::vector<FeedStatus> statuses;
+  for (const landing::Feed* feed : spooled_feeds()) {
+    const std::uint64_t waiting = spooled.waiting.at(feed->id());
+    statuses.push_back({feed->name(), spooled.tallies.at(feed->id()), waiting, waiting > 0 ? spooled.lag : 0});
+  }
+  if (cdr_topic_) statuses.push_back(cdr_topic_->status());
+  return statuses;
+}
+
+std::vector<landing::Feed*> Service::spooled_feeds() {
+  std::vector<landing::Feed*> feeds = camel.feeds();
+  feeds.push_back(&cdr.direct_feed());
+  return feeds;
+}
+
+landing::Writer::Destination Service::destination(std::vector<landing::Feed*> feeds, std::function<void()> prepare) {
+  return {.engine = database,
+          .tenant = settings.tenant,
+          .feeds = std::move(feeds),
+          .rejects = tables.rejects,
+          .prepare = std::move(prepare)};
+}
+
+void Service::read_cdr_topic() {
+  const kafka::Subscription subscription{.brokers = settings.kafka_brokers,
+                                         .properties = settings.kafka_properties,
+                                         .group = settings.database("wadi-cdr"),
+                                         .topics = {settings.cdr_topic}};
+  const kafka::Consumer::Options options{
+      .batch = {.records = static_cast<std::uint64_t>(settings.kafka_batch_size), .bytes = max_batch_bytes},
+      .flush_interval = settings.flush_interval};
+  cdr_topic_.emplace(subscription, options, cdr.message_decoder(), destination({&cdr.kafka_feed()}), metrics);
 }
 
 }  // namespace wadi::app

@@ -5,7 +5,9 @@
 
 #include "app/data_directory.hpp"
 #include "app/settings.hpp"
+#include "app/topic_reader.hpp"
 #include "camel/camel.hpp"
+#include "cdr/cdr.hpp"
 #include "clickhouse/database.hpp"
 #include "clickhouse/user_sql.hpp"
 #include "landing/writer.hpp"
@@ -28,20 +30,33 @@ class Service {
   /// Why accepted records are not being stored, or new ones not accepted; empty if all is well.
   [[nodiscard]] std::string ingestion_problem() const;
 
+  /// The same for Kafka. It is no matter of health: the other feeds go on, and the topic keeps its messages.
+  [[nodiscard]] std::string kafka_problem() const { return cdr_topic_ ? cdr_topic_->problem() : ""; }
+
+  [[nodiscard]] std::vector<FeedStatus> feed_statuses();
+
   const Settings settings;
   const std::unique_ptr<DataDirectory> directory;
   prometheus::Registry metrics;
   const landing::Masker masker;
   camel::Tables tables;
+  const std::unique_ptr<clickhouse::Engine> engine;
   clickhouse::Database database;
   clickhouse::UserSql user_sql;
   landing::Spool spool;
   landing::Intake intake;
   camel::Camel camel;
+  cdr::Cdr cdr;
   http::Router router;
 
  private:
+  [[nodiscard]] std::vector<landing::Feed*> spooled_feeds();
+  [[nodiscard]] landing::Writer::Destination destination(
+      std::vector<landing::Feed*> feeds, std::function<void()> prepare = [] {});
+  void read_cdr_topic();
+
   std::optional<landing::Writer> writer_;
+  std::optional<TopicReader> cdr_topic_;
   std::vector<std::jthread> chores_;
 };
 

@@ -20,9 +20,12 @@ struct Number {
   std::int64_t most = std::int64_t{1} << 50;
 };
 
+/// A setting whose key is continued by names that Wadi does not know.
+using Map = std::map<std::string, std::string> Settings::*;
+
 struct Setting {
   std::string_view key;
-  std::variant<std::string Settings::*, Number> target;
+  std::variant<std::string Settings::*, Number, Map> target;
   std::string_view default_value;
   std::string_view meaning;
 };
@@ -60,9 +63,30 @@ constexpr auto settings = std::to_array<Setting>({
      "The silence that makes an agent STALE"},
     {"agents.dead-after-ms", Number{&Settings::dead_after, 1, day_ms}, "300000",
      "The further silence that makes it DEAD"},
+    {"cdr.ttl-days", Number{&Settings::cdr_ttl_days, 1, clickhouse::max_retention_days}, "90",
+     "Retention of call records"},
+    {"cdr.topic", &Settings::cdr_topic, "", "A Kafka topic to read call records from"},
+    {"cdr.region", &Settings::cdr_region, "", "The country of national phone numbers, such as `DE`"},
+    {"cdr.timezone", &Settings::cdr_timezone, "UTC", "The zone of call records' times that have no offset"},
+    {"cdr.date-format", &Settings::cdr_date_format, "",
+     "`dmy` or `mdy` for dates such as 03/04/2026, or a strptime pattern"},
+    {"kafka.brokers", &Settings::kafka_brokers, "", "`HOST:PORT` of one or more brokers"},
+    {"kafka.batch-size", Number{&Settings::kafka_batch_size}, "1000000",
+     "Store a batch from Kafka at this many records, or after `ingestion.flush-interval-ms`"},
+    {"kafka.properties", &Settings::kafka_properties, "",
+     "Settings for librdkafka, each as `kafka.properties.NAME`: SASL, TLS, `group.id`"},
 });
 
 void assign(Settings& values, std::string_view key, std::string_view text, std::string_view origin) {
+  for (const Setting& setting : settings) {
+    const auto* map = std::get_if<Map>(&setting.target);
+    if (map == nullptr || !key.starts_with(setting.key)) continue;
+    if (key == setting.key && text.empty()) return;
+    const std::string_view name = key.substr(setting.key.size());
+    if (!name.starts_with('.')) fail(Fault::Invalid, "{}: write each property as {}.NAME", origin, setting.key);
+    (values.**map)[std::string(name.substr(1))] = text;
+    return;
+  }
   const auto* setting = std::ranges::find(settings, key, &Setting::key);
   if (setting == settings.end())
     fail(Fault::Invalid, "{}: unknown setting '{}'; `wadi settings` lists them", origin, key);
@@ -100,6 +124,19 @@ std::string variable_of(std::string_view key) {
   return name;
 }
 
+/// The key that a variable stands for; empty if there is none.
+std::string key_of(std::string_view variable) {
+  for (const Setting& setting : settings) {
+    const std::string own = variable_of(setting.key);
+    if (variable == own) return std::string(setting.key);
+    if (!std::holds_alternative<Map>(setting.target) || !variable.starts_with(own + "_")) continue;
+    std::string name = lower_ascii(variable.substr(own.size()));
+    std::ranges::replace(name, '_', '.');
+    return std::string(setting.key) + name;
+  }
+  return "";
+}
+
 /// Other programs have variables that begin with WADI_ too, so only those in a section of the settings can be typos.
 void assign_environment(Settings& values) {
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -109,10 +146,9 @@ void assign_environment(Settings& values) {
       return setting.key.contains('.') &&
              name.starts_with(variable_of(setting.key.substr(0, setting.key.find('.') + 1)));
     };
-    const auto* setting = std::ranges::find(settings, name, [](const Setting& each) { return variable_of(each.key); });
-    if (setting != settings.end() || std::ranges::any_of(settings, in_section)) {
-      assign(values, setting != settings.end() ? setting->key : name, assignment.substr(name.size() + 1),
-             "environment");
+    const std::string key = key_of(name);
+    if (!key.empty() || std::ranges::any_of(settings, in_section)) {
+      assign(values, key.empty() ? name : key, assignment.substr(name.size() + 1), "environment");
     }
   }
 }
@@ -144,6 +180,7 @@ Settings Settings::load(const std::optional<std::string>& file, const std::vecto
   check_name("tenant", values.tenant);
   check_name("clickhouse.database", values.clickhouse_database);
   if (values.data_directory.empty()) fail(Fault::Invalid, "data-dir must not be empty");
+  if (!values.cdr_topic.empty() && values.kafka_brokers.empty()) fail(Fault::Invalid, "cdr.topic needs kafka.brokers");
   return values;
 }
 

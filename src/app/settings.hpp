@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,12 +33,25 @@ struct Settings {
   Millis heartbeat_interval = 0;
   Millis stale_after = 0;
   Millis dead_after = 0;
+  std::int64_t cdr_ttl_days = 0;
+  std::string cdr_topic;
+  std::string cdr_region;
+  std::string cdr_timezone;
+  std::string cdr_date_format;
+  std::string kafka_brokers;
+  std::int64_t kafka_batch_size = 0;
+  std::map<std::string, std::string> kafka_properties;
 
   /// The defaults, then the YAML `file`, then the environment, then each KEY=VALUE of `assignments`.
   static Settings load(const std::optional<std::string>& file, const std::vector<std::string>& assignments);
 
   /// This tenant's database of that name.
   [[nodiscard]] std::string database(const std::string& name) const;
+
+  /// The Camel feed's database, then the call records'.
+  [[nodiscard]] std::vector<std::string> databases() const {
+    return {database(clickhouse_database), database("telecom")};
+  }
 };
 
 /// A Markdown table of every setting.

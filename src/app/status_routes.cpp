@@ -22,23 +22,21 @@ http::Response health(const Service& service) {
 }
 
 json::value status(Service& service) {
-  const auto spool = service.spool.status();
   json::array feeds;
-  for (const landing::Feed* feed : service.camel.feeds()) {
-    const landing::Tally& tally = spool.tallies.at(feed->id());
-    const std::uint64_t waiting = spool.waiting.at(feed->id());
-    feeds.push_back(json::object{{"name", feed->name()},
+  for (const auto& [name, tally, waiting, lag] : service.feed_statuses()) {
+    feeds.push_back(json::object{{"name", name},
                                  {"received", tally.received + waiting},
                                  {"stored", tally.stored},
                                  {"duplicate", tally.duplicate},
                                  {"rejected", tally.rejected},
                                  {"waiting", waiting},
-                                 {"lagMs", waiting > 0 ? spool.lag : 0}});
+                                 {"lagMs", lag}});
   }
-  const std::string problem = service.ingestion_problem();
+  std::string problem = service.ingestion_problem();
+  if (problem.empty()) problem = service.kafka_problem();
   return json::object{{"feeds", std::move(feeds)},
                       {"lastError", problem.empty() ? nullptr : json::value(problem)},
-                      {"damagedBytes", spool.damaged_bytes}};
+                      {"damagedBytes", service.spool.status().damaged_bytes}};
 }
 
 void add_spool_samples(Service& service, Samples& samples) {
@@ -50,11 +48,10 @@ void add_spool_samples(Service& service, Samples& samples) {
   samples.add("wadi_buffer_lag_seconds", "How long the oldest has waited", {},
               static_cast<double>(spool.lag) / second_ms);
   samples.add("wadi_spool_damaged_bytes_total", "Bytes of the spool that could not be read", {}, spool.damaged_bytes);
-  for (const landing::Feed* feed : service.camel.feeds()) {
-    const landing::Tally& tally = spool.tallies.at(feed->id());
-    const Samples::Labels labels{{"feed", feed->name()}};
-    samples.add("wadi_records_received_total", "Records received", labels,
-                tally.received + spool.waiting.at(feed->id()));
+  for (const auto& [name, tally, waiting, lag] : service.feed_statuses()) {
+    const Samples::Labels labels{{"feed", name}};
+    samples.add("wadi_records_received_total", "Records received", labels, tally.received + waiting);
+    samples.add("wadi_records_waiting", "Records not yet stored; for Kafka, the group's lag", labels, waiting);
     samples.add("wadi_records_stored_total", "Records stored", labels, tally.stored);
     samples.add("wadi_records_duplicate_total", "Records dropped as repeats", labels, tally.duplicate);
   }

@@ -15,7 +15,7 @@ void Database::prepare() {
   std::exception_ptr failure;
   std::string problem;
   try {
-    prepare_schema(*engine_, schema_);
+    prepare_schema(engine_, schema_);
   } catch (const Error& error) {
     failure = std::current_exception();
     problem = error.what();
@@ -34,12 +34,12 @@ std::string Database::execute(Role role, const Query& query, std::string_view fo
   } catch (const Error& error) {
     throw Error(Fault::Unavailable, error.what());
   }
-  return engine_->execute(role, query, format);
+  return engine_.execute(role, query, format);
 }
 
 void Database::insert(const Insert& insert) {
   prepare();
-  engine_->insert(insert);
+  engine_.insert(insert);
 }
 
 void Database::check() {
@@ -47,7 +47,7 @@ void Database::check() {
   std::string problem;
   try {
     prepare();
-    engine_->run({"SELECT 1"}, Role::Setup);
+    engine_.run({"SELECT 1"}, Role::Setup);
   } catch (const Error& error) {
     problem = error.what();
   }

@@ -10,7 +10,7 @@ namespace wadi::clickhouse {
 /// An engine whose schema is prepared before its first statement, however late ClickHouse comes up.
 class Database final : public Engine {
  public:
-  Database(std::unique_ptr<Engine> engine, Schema schema) : engine_(std::move(engine)), schema_(std::move(schema)) {}
+  Database(Engine& engine, Schema schema) : engine_(engine), schema_(std::move(schema)) {}
 
   [[nodiscard]] const Schema& schema() const { return schema_; }
 
@@ -29,7 +29,7 @@ class Database final : public Engine {
  private:
   [[nodiscard]] bool is_stalled() const;
 
-  std::unique_ptr<Engine> engine_;
+  Engine& engine_;
   Schema schema_;
   std::mutex preparing_;
   std::atomic<bool> prepared_ = false;

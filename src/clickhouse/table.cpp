@@ -9,7 +9,7 @@ namespace {
 /// Set on the table, so that they hold on any server.
 constexpr std::string_view common_settings =
     "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, "
-    "ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1";
+    "materialize_ttl_recalculate_only = 1";
 
 Millis start_of(std::chrono::year_month month) {
   return std::chrono::sys_days(month / 1).time_since_epoch().count() * day_ms;
@@ -27,6 +27,7 @@ std::string Table::partition_key() const {
 }
 
 std::string Table::expiry(int days) const {
+  if (expires_by_row) return fmt::format("{} + toIntervalDay({})", time_column, days);
   // Counted from the end of the row's day: a day's rows go together, and none before its time.
   return fmt::format("toStartOfDay({}) + toIntervalDay(1) + toIntervalDay({})", time_column, days);
 }
@@ -44,7 +45,7 @@ std::string Table::create_statement() const {
   if (!primary_key.empty()) sql += fmt::format(" PRIMARY KEY ({})", primary_key);
   if (partitioning != Partitioning::None) sql += " PARTITION BY " + partition_key();
   if (retention != nullptr) sql += " TTL " + expiry(retention->days());
-  sql += fmt::format(" SETTINGS {}", common_settings);
+  sql += fmt::format(" SETTINGS {}, ttl_only_drop_parts = {:d}", common_settings, !expires_by_row);
   for (const auto& setting : settings) sql += ", " + setting;
   return sql;
 }

@@ -47,6 +47,8 @@ struct Table {
   Partitioning partitioning = Partitioning::None;
   /// Rows never expire without one.
   Retention* retention = nullptr;
+  /// Each row expires at its own time. Otherwise a day's rows go together, as whole parts.
+  bool expires_by_row = false;
   std::vector<std::string> indexes;
   std::vector<std::string> settings;
 

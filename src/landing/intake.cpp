@@ -65,13 +65,19 @@ void Intake::submit(Submission submission, http::Response response, const http::
   });
 }
 
-std::string Intake::add_reject(Submission& submission, const Feed& feed, Reject reject) {
+std::string Intake::add_reject(Submission& submission, const Feed& feed, const Reject& reject) {
+  std::string reason;
+  submission.add(feed.id(), [&](Bytes& output) { reason = encode_reject(output, feed, reject); }, /*rejected=*/true);
+  return reason;
+}
+
+std::string Intake::encode_reject(Bytes& output, const Feed& feed, Reject reject) {
   // Masked before it is cut, because a cut can hide that a secret is one.
   const std::string payload = masker_.masked(valid_utf8(reject.payload.substr(0, 8 * kept_payload_characters)));
   std::string reason = masker_.masked(reject.reason);
   reject.payload = first_characters(payload, kept_payload_characters);
   reject.reason = reason;
-  submission.add(feed.id(), [&](Bytes& output) { reject.encode(output); }, /*rejected=*/true);
+  reject.encode(output);
   rejects_.Add({{"feed", feed.name()}, {"reason", std::string(reject.code)}}).Increment();
   return reason;
 }

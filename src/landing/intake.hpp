@@ -38,7 +38,10 @@ class Intake {
   [[nodiscard]] http::Route route(const Feed& feed, const std::string& record_type, MakeDecoder make_decoder);
 
   /// Adds a reject, masked and cut to size. Returns its reason as it may be shown.
-  std::string add_reject(Submission& submission, const Feed& feed, Reject reject);
+  std::string add_reject(Submission& submission, const Feed& feed, const Reject& reject);
+
+  /// The same for a record that does not pass through the spool.
+  std::string encode_reject(Bytes& output, const Feed& feed, Reject reject);
 
   /// Sends `response` once the records are on disk, or else the reason why they are not.
   void submit(Submission submission, http::Response response, const http::Reply& reply);

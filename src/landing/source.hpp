@@ -48,6 +48,8 @@ struct Batch {
   std::uint64_t number = 0;
   /// False if some of it may be stored already.
   bool first_attempt = true;
+  /// False if its records may also come in batches of other numbers. Its feeds must then take replays.
+  bool has_fixed_range = true;
   std::vector<Record> records;
   /// Keeps the records' bytes alive.
   std::vector<std::shared_ptr<void>> storage;

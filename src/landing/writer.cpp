@@ -76,14 +76,29 @@ void Writer::run(const std::stop_token& stop) {
 
 Tallies Writer::land(const Batch& batch) {
   const Attempt attempt(attempt_phase_);
-  destination_.prepare();
-  const Landing landing{.engine = destination_.engine, .tenant = destination_.tenant, .batch = batch};
+  return land_batch(destination_, batch);
+}
+
+void Writer::note_error(const std::string& error) {
+  const std::scoped_lock lock(mutex_);
+  if (error == std::exchange(last_error_, error)) return;
+  if (error.empty()) {
+    spdlog::info("records are being stored again");
+  } else {
+    spdlog::warn("records are waiting, and will be tried again: {}", error);
+  }
+}
+
+Tallies land_batch(const Writer::Destination& destination, const Batch& batch) {
+  destination.prepare();
+  const Landing landing{.engine = destination.engine, .tenant = destination.tenant, .batch = batch};
   std::array<Feed*, max_feeds> feeds{};
-  for (Feed* feed : destination_.feeds) feeds.at(feed->id()) = feed;
+  for (Feed* feed : destination.feeds) feeds.at(feed->id()) = feed;
 
   Tallies tallies{};
   std::array<std::vector<Record>, max_feeds> records;
-  Partitioned<RejectRows> rejects(landing, destination_.rejects);
+  Partitioned<RejectRows> rejects(landing, destination.rejects);
+  const StoredRejects stored_rejects(landing, destination.rejects);
   for (const Record& record : batch.records) {
     const Feed* feed = feeds.at(record.feed);
     if (feed == nullptr && !record.rejected) {
@@ -97,24 +112,15 @@ Tallies Writer::land(const Batch& batch) {
     ++tallies.at(record.feed).rejected;
     const Reject reject = Reject::decode(record.bytes);
     if (feed != nullptr && !feed->keeps(reject, record.received_at)) continue;
+    if (stored_rejects.contains(reject)) continue;
     rejects.at(record.received_at).add(landing, feed != nullptr ? feed->name() : "spool", reject, record.received_at);
   }
 
-  for (Feed* feed : destination_.feeds) {
+  for (Feed* feed : destination.feeds) {
     if (!records.at(feed->id()).empty()) tallies.at(feed->id()) += feed->land(landing, records.at(feed->id()));
   }
   rejects.store();
   return tallies;
-}
-
-void Writer::note_error(const std::string& error) {
-  const std::scoped_lock lock(mutex_);
-  if (error == std::exchange(last_error_, error)) return;
-  if (error.empty()) {
-    spdlog::info("records are being stored again");
-  } else {
-    spdlog::warn("records are waiting, and will be tried again: {}", error);
-  }
 }
 
 }  // namespace wadi::landing

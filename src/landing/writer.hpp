@@ -51,4 +51,7 @@ class Writer {
   std::jthread thread_;
 };
 
+/// One attempt at storing a batch.
+Tallies land_batch(const Writer::Destination& destination, const Batch& batch);
+
 }  // namespace wadi::landing

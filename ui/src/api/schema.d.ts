@@ -2158,6 +2158,416 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/data/cdr": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Store cdr: one, an array or JSON lines */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["CallRecordInput"] | components["schemas"]["CallRecordInput"][];
+                };
+            };
+            responses: {
+                /** @description Success */
+                202: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Receipt"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cdr/reports/traffic": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Sessions, minutes and bytes over time, by service and radio type */
+        get: {
+            parameters: {
+                query?: {
+                    serviceType?: string;
+                    radioAccessType?: string;
+                    cellId?: string;
+                    /** @description CSV has the rows of `data`; a history's has every page */
+                    format?: "json" | "csv";
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                    /** @description 24 by default, at most 1440 and one a minute. Widths differ by a minute at most */
+                    buckets?: number;
+                    /** @description Instead of buckets: the hours or days of tz */
+                    interval?: "hour" | "day";
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["TrafficReport"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cdr/reports/cells": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The busiest cells */
+        get: {
+            parameters: {
+                query?: {
+                    serviceType?: string;
+                    radioAccessType?: string;
+                    cellId?: string;
+                    /** @description CSV has the rows of `data`; a history's has every page */
+                    format?: "json" | "csv";
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                    sort?: "sessions" | "minutes" | "bytes";
+                    /** @description 20 by default, at most 100000 */
+                    limit?: number;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["CellReport"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cdr/reports/subscribers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The top subscribers, as callers */
+        get: {
+            parameters: {
+                query?: {
+                    serviceType?: string;
+                    radioAccessType?: string;
+                    cellId?: string;
+                    /** @description CSV has the rows of `data`; a history's has every page */
+                    format?: "json" | "csv";
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                    sort?: "sessions" | "minutes" | "bytes";
+                    /** @description 20 by default, at most 100000 */
+                    limit?: number;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["SubscriberReport"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cdr/reports/causes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Termination causes */
+        get: {
+            parameters: {
+                query?: {
+                    serviceType?: string;
+                    radioAccessType?: string;
+                    cellId?: string;
+                    /** @description CSV has the rows of `data`; a history's has every page */
+                    format?: "json" | "csv";
+                    /** @description Widened to a whole minute. 24 hours before `to` by default */
+                    from?: string;
+                    /** @description Excluded, and widened to a whole minute. Now by default */
+                    to?: string;
+                    /** @description An IANA time zone; UTC by default */
+                    tz?: string;
+                    sort?: "sessions" | "minutes" | "bytes";
+                    /** @description 20 by default, at most 100000 */
+                    limit?: number;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["CauseReport"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cdr/subscribers/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** One number's records as caller and as callee, newest first */
+        get: {
+            parameters: {
+                query?: {
+                    serviceType?: string;
+                    radioAccessType?: string;
+                    cellId?: string;
+                    /** @description CSV has the rows of `data`; a history's has every page */
+                    format?: "json" | "csv";
+                    /** @description All that is kept, by default */
+                    from?: string;
+                    /** @description Excluded */
+                    to?: string;
+                    /** @description 50 by default, at most 500 */
+                    limit?: number;
+                    /** @description The nextCursor of the page before */
+                    cursor?: string;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path: {
+                    number: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["CallHistory"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cdr/conventions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How numbers and times are read, and how long records are kept */
+        get: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["CallConventions"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/health": {
         parameters: {
             query?: never;
@@ -2328,6 +2738,51 @@ export interface paths {
                     content: {
                         "*/*": unknown;
                     };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/schema": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Create, migrate and verify the tables of every feed */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
                 };
                 /** @description The cause of the failure */
                 default: {
@@ -2600,6 +3055,35 @@ export interface components {
         Error: {
             error: string;
         };
+        Window: {
+            /**
+             * Format: date-time
+             * @description Widened to a whole minute. 24 hours before `to` by default
+             */
+            from?: string;
+            /**
+             * Format: date-time
+             * @description Excluded, and widened to a whole minute. Now by default
+             */
+            to?: string;
+            /** @description An IANA time zone; UTC by default */
+            tz?: string;
+        };
+        BucketQuery: {
+            /** @description 24 by default, at most 1440 and one a minute. Widths differ by a minute at most */
+            buckets?: number;
+            /**
+             * @description Instead of buckets: the hours or days of tz
+             * @enum {string}
+             */
+            interval?: "hour" | "day";
+        };
+        Paging: {
+            /** @description 50 by default, at most 500 */
+            limit?: number;
+            /** @description The nextCursor of the page before */
+            cursor?: string;
+        };
         RejectedRecord: {
             /** @description The record's place in the request, from 0 */
             index: number;
@@ -2677,6 +3161,7 @@ export interface components {
         RetentionRequest: {
             "clickhouse.ttl-days"?: number;
             "clickhouse.stats-ttl-days"?: number;
+            "cdr.ttl-days"?: number;
         };
         RetentionChange: {
             table: string;
@@ -2842,29 +3327,9 @@ export interface components {
             application?: string;
             routeId?: string;
         };
-        Window: {
-            /**
-             * Format: date-time
-             * @description Widened to a whole minute. 24 hours before `to` by default
-             */
-            from?: string;
-            /**
-             * Format: date-time
-             * @description Excluded, and widened to a whole minute. Now by default
-             */
-            to?: string;
-            /** @description An IANA time zone; UTC by default */
-            tz?: string;
-        };
         StepScope: {
             /** @description Counts this step's runs instead of executions */
             processorId?: string;
-        };
-        Paging: {
-            /** @description 50 by default, at most 500 */
-            limit?: number;
-            /** @description The nextCursor of the page before */
-            cursor?: string;
         };
         ExecutionFilter: {
             environment?: string;
@@ -3132,15 +3597,6 @@ export interface components {
             slaCompliance: number | null;
             /** @description The members that are null because the raw data that they need has expired */
             unavailable: string[];
-        };
-        BucketQuery: {
-            /** @description 24 by default, at most 1440 and one a minute. Widths differ by a minute at most */
-            buckets?: number;
-            /**
-             * @description Instead of buckets: the hours or days of tz
-             * @enum {string}
-             */
-            interval?: "hour" | "day";
         };
         Bucket: {
             /** Format: date-time */
@@ -3435,6 +3891,148 @@ export interface components {
         };
         LogPage: {
             data: components["schemas"]["Log"][];
+            nextCursor: string | null;
+        };
+        CallRecordInput: {
+            /** @description The source's id. A record is stored once, however often it is sent */
+            raw_id: string;
+            /** @description The subscriber, who counts as the caller. Stored as E.164 */
+            msisdn: string;
+            /** @description VOICE, SMS, MMS or DATA, in any letter case */
+            service_type: string;
+            /** @description ISO 8601, a local time in cdr.timezone, or an epoch time */
+            session_start_time: string | number;
+            imsi?: string;
+            imei?: string;
+            called_number?: string;
+            direction?: string;
+            /** @description GSM, UMTS, LTE, NR and the like are stored as 2G to 5G */
+            radio_access_type?: string;
+            cell_id?: string | number;
+            session_end_time?: string | number;
+            /** @description This and the end time give each other */
+            duration_seconds?: number;
+            bytes_uplink?: number;
+            bytes_downlink?: number;
+            source_ip?: string;
+            termination_cause?: string;
+        };
+        CallConventions: {
+            region: string;
+            timezone: string;
+            dateFormat: string;
+            retentionDays: number;
+        };
+        CallFilter: {
+            serviceType?: string;
+            radioAccessType?: string;
+            cellId?: string;
+            /**
+             * @description CSV has the rows of `data`; a history's has every page
+             * @enum {string}
+             */
+            format?: "json" | "csv";
+        };
+        CallRanking: {
+            /** @enum {string} */
+            sort?: "sessions" | "minutes" | "bytes";
+            /** @description 20 by default, at most 100000 */
+            limit?: number;
+        };
+        HistoryQuery: {
+            /**
+             * Format: date-time
+             * @description All that is kept, by default
+             */
+            from?: string;
+            /**
+             * Format: date-time
+             * @description Excluded
+             */
+            to?: string;
+        };
+        CallTotals: {
+            sessions: number;
+            minutes: number;
+            bytesUplink: number;
+            bytesDownlink: number;
+        };
+        TrafficRow: {
+            /**
+             * Format: date-time
+             * @description The start of the bucket in which these sessions began
+             */
+            time: string;
+            serviceType: string;
+            radioAccessType: string;
+            sessions: number;
+            minutes: number;
+            bytesUplink: number;
+            bytesDownlink: number;
+        };
+        TrafficReport: {
+            /** @description Where each bucket begins, and where the last one ends */
+            edges: string[];
+            /** @description Only the combinations that have sessions */
+            data: components["schemas"]["TrafficRow"][];
+        };
+        CellRow: {
+            cellId: string;
+            sessions: number;
+            minutes: number;
+            bytesUplink: number;
+            bytesDownlink: number;
+        };
+        CellReport: {
+            data: components["schemas"]["CellRow"][];
+        };
+        SubscriberRow: {
+            msisdn: string;
+            sessions: number;
+            minutes: number;
+            bytesUplink: number;
+            bytesDownlink: number;
+        };
+        SubscriberReport: {
+            data: components["schemas"]["SubscriberRow"][];
+        };
+        CauseRow: {
+            terminationCause: string;
+            sessions: number;
+            minutes: number;
+            bytesUplink: number;
+            bytesDownlink: number;
+        };
+        CauseReport: {
+            data: components["schemas"]["CauseRow"][];
+        };
+        Call: {
+            /** @enum {string} */
+            role: "caller" | "callee";
+            rawId: string;
+            msisdn: string;
+            calledNumber: string;
+            serviceType: string;
+            radioAccessType: string;
+            cellId: string;
+            direction: string;
+            /** Format: date-time */
+            startTime: string;
+            /** Format: date-time */
+            endTime: string;
+            durationSeconds: number;
+            bytesUplink: number;
+            bytesDownlink: number;
+            imsi: string;
+            imei: string;
+            /** @description As it was given; empty if it was not */
+            sourceIp: string;
+            terminationCause: string;
+        };
+        CallHistory: {
+            /** @description As it was searched for, after normalising */
+            number: string;
+            data: components["schemas"]["Call"][];
             nextCursor: string | null;
         };
     };

@@ -1,0 +1,95 @@
+#include <unistd.h>
+
+#include <iostream>
+
+#include "app/session.hpp"
+#include "cdr/files/importer.hpp"
+
+namespace wadi::app {
+namespace {
+
+constexpr std::uint64_t listed_rejects = 100;
+constexpr int bar_width = 30;
+
+/// Standard error: lines that stay, above a progress bar if it is a terminal.
+class Console {
+ public:
+  void say(std::string_view line) const {
+    clear_bar();
+    std::cerr << line << '\n';
+  }
+
+  void show_progress(std::uint64_t lines, std::optional<double> share) const {
+    if (!is_terminal_) return;
+    clear_bar();
+    if (share) {
+      const std::string done(static_cast<std::size_t>(*share * bar_width), '#');
+      std::cerr << fmt::format("[{:-<{}}] {:3.0f}%  ", done, bar_width, *share * 100);
+    }
+    std::cerr << lines << " lines";
+  }
+
+  void clear_bar() const {
+    if (is_terminal_) std::cerr << "\r\x1B[K";
+  }
+
+ private:
+  bool is_terminal_ = isatty(STDERR_FILENO) != 0;
+};
+
+cdr::Profile profile_for(const Settings& settings, const ImportOptions& options) {
+  cdr::Profile profile = options.profile ? cdr::Profile::load(*options.profile) : cdr::Profile();
+  const cdr::Conventions given{options.region, options.timezone, options.date_format};
+  // The default zone must not hide that of the server that the import goes through.
+  const cdr::Conventions configured{settings.cdr_region, settings.cdr_timezone == "UTC" ? "" : settings.cdr_timezone,
+                                    settings.cdr_date_format};
+  profile.conventions = given.or_else(profile.conventions).or_else(configured);
+  return profile;
+}
+
+void print_account(const cdr::Importer::Account& account, bool as_json) {
+  const auto [loaded, rejected] = account;
+  if (as_json) {
+    std::cout << json::serialize(json::object{{"read", loaded + rejected}, {"loaded", loaded}, {"rejected", rejected}});
+  } else {
+    std::cout << fmt::format("read {} = loaded {} + rejected {}", loaded + rejected, loaded, rejected);
+  }
+  std::cout << '\n';
+}
+
+}  // namespace
+
+void import_call_records(const Target& target, const ImportOptions& options) {
+  cdr::Profile profile = profile_for(target.settings, options);
+  Session session(target);
+  const Console console;
+  std::uint64_t rejects = 0;
+  const auto list_reject = [&](std::string_view reason) {
+    if (++rejects <= listed_rejects) console.say(reason);
+    if (rejects == listed_rejects + 1) console.say("further rejects are listed only in the table `rejects`");
+  };
+  cdr::Importer importer(session.api(), std::move(profile),
+                         {.note = std::bind_front(&Console::say, console),
+                          .reject = list_reject,
+                          .progress = std::bind_front(&Console::show_progress, console)});
+  std::exception_ptr failure;
+  const auto attempt = [&](const auto& step) {
+    try {
+      step();
+    } catch (const Error&) {
+      if (!failure) failure = std::current_exception();
+    }
+  };
+  attempt([&] {
+    for (const std::string& file : options.files) importer.read(file);
+  });
+  attempt([&] { importer.flush(); });
+  console.clear_bar();
+
+  const auto& account = importer.account();
+  if (!failure || account.loaded + account.rejected > 0) print_account(account, options.as_json);
+  if (failure) std::rethrow_exception(failure);
+  if (account.loaded == 0 && account.rejected > 0) fail(Fault::Invalid, "no record was loaded, for the reasons above");
+}
+
+}  // namespace wadi::app

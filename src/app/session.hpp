@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/commands.hpp"
+#include "app/service.hpp"
+#include "http/api_client.hpp"
+
+namespace wadi::app {
+
+/// The API of a target, wherever that runs.
+class Session {
+ public:
+  explicit Session(const Target& target);
+
+  [[nodiscard]] http::ApiClient& api() { return *api_; }
+
+  std::string get(std::string_view path) { return api_->call("GET", path); }
+  std::string post(std::string_view path, const json::object& body) {
+    return api_->call("POST", path, json::serialize(body));
+  }
+
+ private:
+  std::optional<Service> service_;
+  std::unique_ptr<http::ApiClient> api_;
+};
+
+}  // namespace wadi::app

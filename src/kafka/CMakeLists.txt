@@ -1,0 +1,1 @@
+wadi_library(kafka wadi_landing PkgConfig::rdkafka)
