@@ -1,9 +1,9 @@
-"""python -m bench ingest|small|query|otlp"""
+"""python -m bench ingest|small|query|otlp|cdr"""
 
 import argparse
 from pathlib import Path
 
-from bench import ingest, otlp, query, small
+from bench import cdr, ingest, otlp, query, small
 from bench.questions import QUESTIONS
 from bench.reference import SHAPES
 
@@ -18,6 +18,10 @@ def add_common_options(parser: argparse.ArgumentParser, executions: int) -> None
     parser.add_argument("--workload", choices=list(SHAPES), default="shop", help="the shape of the records")
     parser.add_argument("--seed", type=int, default=1, help="of the generator")
     parser.add_argument("--backend", choices=["embedded", "http"], default="embedded", help="Wadi's ClickHouse")
+    add_tuning_options(parser)
+
+
+def add_tuning_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--set", type=setting, action="append", default=[], metavar="KEY=VALUE", help="a Wadi setting")
     parser.add_argument("--skip-baseline", action="store_true", help="measure Wadi alone, for tuning")
 
@@ -62,6 +66,15 @@ def main() -> None:
     add_run_options(command, connections=4)
     command.add_argument("--per-request", type=int, default=512, help="spans in a request")
     command.add_argument("--per-insert", type=int, default=100_000, help="spans in an insert of the Collector")
+
+    command = commands.add_parser("cdr", help=cdr.__doc__, formatter_class=with_defaults)
+    command.set_defaults(run=cdr.run)
+    command.add_argument("--records", type=int, default=10_000_000, help="distinct call records")
+    command.add_argument("--subscribers", type=int, default=1_000_000, help="who make and take the calls")
+    command.add_argument("--workload", choices=["mobile", "archive"], default="mobile", help="the shape of the records")
+    command.add_argument("--parts", nargs="+", choices=cdr.PARTS, default=cdr.PARTS, help="what to measure")
+    command.add_argument("--runs", type=int, default=3, help="each figure is the median of this many")
+    add_tuning_options(command)
 
     options = parser.parse_args()
     options.run(options)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bench.generator import Delivery, Plan, Sender, Sent
 from bench.report import Figures
-from bench.store import Store
+from bench.store import Processes, Store
 
 QUIET_SECONDS = 5
 QUIET_SHARE_OF_A_CORE = 0.05
@@ -55,7 +55,7 @@ def measure(store: Store, plan: Plan, delivery: Delivery, *, watch_parts: bool =
     )
 
 
-def cpu_seconds_at_rest(store: Store) -> float:
+def cpu_seconds_at_rest(store: Processes) -> float:
     """Waits for a stretch with no change of parts and next to no CPU use, and returns the CPU time at its start."""
     deadline = time.monotonic() + 3600
     while time.monotonic() < deadline:

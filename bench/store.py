@@ -13,13 +13,33 @@ from tests.harness.rows import Queryable
 from tests.harness.wadi import Settings, Wadi
 
 
-class Store(ABC):
-    """Its processes run for the length of a `with` block."""
+class Processes:
+    """The processes that fill one database, and what they use."""
 
     def __init__(self, services: list[Service], queries: Queryable, database: str) -> None:
         self.services = services
         self.queries = queries
         self._database = database
+
+    def cpu_seconds(self) -> float:
+        return sum(service.cpu_seconds() for service in self.services)
+
+    def peak_memory_bytes(self) -> int:
+        return sum(service.peak_memory_bytes() for service in self.services)
+
+    def parts(self) -> int:
+        return self._over_active_parts("count()")
+
+    def bytes_on_disk(self) -> int:
+        return self._over_active_parts("sum(bytes_on_disk)")
+
+    def _over_active_parts(self, aggregate: str) -> int:
+        query = f"SELECT {aggregate} FROM system.parts WHERE active AND database = '{self._database}'"
+        return int(self.queries.scalar(query))
+
+
+class Store(Processes, ABC):
+    """Its processes run for the length of a `with` block."""
 
     def __enter__(self) -> Self:
         with ExitStack() as started:
@@ -45,22 +65,6 @@ class Store(ABC):
     @abstractmethod
     def check_counts(self, sent: Sent) -> None:
         """Raises unless the store holds exactly what was sent."""
-
-    def cpu_seconds(self) -> float:
-        return sum(service.cpu_seconds() for service in self.services)
-
-    def peak_memory_bytes(self) -> int:
-        return sum(service.peak_memory_bytes() for service in self.services)
-
-    def parts(self) -> int:
-        return self._over_active_parts("count()")
-
-    def bytes_on_disk(self) -> int:
-        return self._over_active_parts("sum(bytes_on_disk)")
-
-    def _over_active_parts(self, aggregate: str) -> int:
-        query = f"SELECT {aggregate} FROM system.parts WHERE active AND database = '{self._database}'"
-        return int(self.queries.scalar(query))
 
     def _expect(self, results: Mapping[str, tuple[int, ...]]) -> None:
         for query, expected in results.items():
