@@ -1,5 +1,6 @@
 import { createRootRoute, createRoute, createRouter, type RouteComponent } from "@tanstack/react-router";
 import { AgentsScreen } from "./agents/AgentsScreen";
+import { CallsScreen } from "./calls/CallsScreen";
 import { Empty, Failure } from "./components/States";
 import { DashboardScreen } from "./dashboard/DashboardScreen";
 import { ExecutionScreen } from "./execution/ExecutionScreen";
@@ -20,6 +21,7 @@ const SCREENS: Record<Screen, RouteComponent> = {
   "/routes": RoutesScreen,
   "/agents": AgentsScreen,
   "/logs": LogsScreen,
+  "/calls": CallsScreen,
   "/sql": SqlScreen,
   "/system": SystemScreen,
 };

@@ -3770,6 +3770,8 @@ export interface components {
             environmentId?: string;
             version?: string;
             routeIds?: string[];
+            /** @description When its process started. A later one ends the process that had this id before */
+            startedAt?: string | number;
         };
         Registered: {
             instanceId: string;

@@ -2,6 +2,7 @@ import {
   Cpu,
   LayoutDashboard,
   List,
+  Phone,
   ScrollText,
   Server,
   SquareTerminal,
@@ -16,6 +17,7 @@ export const MENU: { to: Screen; label: string; Icon: LucideIcon }[] = [
   { to: "/routes", label: "Routes", Icon: Workflow },
   { to: "/agents", label: "Agents", Icon: Cpu },
   { to: "/logs", label: "Logs", Icon: ScrollText },
+  { to: "/calls", label: "Call records", Icon: Phone },
   { to: "/sql", label: "SQL", Icon: SquareTerminal },
   { to: "/system", label: "System", Icon: Server },
 ];

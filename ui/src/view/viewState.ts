@@ -23,6 +23,11 @@ type ScreenKey =
   | "tab"
   | "step"
   | "detail"
+  // Call records
+  | "number"
+  | "cell"
+  | "measure"
+  | "split"
   // The others
   | "errors"
   | "punch"
@@ -35,7 +40,8 @@ type ScreenKey =
 /** Everything that decides what a screen shows. It lives in the URL's query, so that a link reproduces the view. */
 export type ViewState = { [Key in (typeof SHARED_KEYS)[number] | ScreenKey]?: string } & { attr?: string[] };
 
-export type Screen = "/" | "/executions" | "/execution" | "/routes" | "/agents" | "/logs" | "/sql" | "/system";
+export type Screen =
+  "/" | "/executions" | "/execution" | "/routes" | "/agents" | "/logs" | "/calls" | "/sql" | "/system";
 
 /** Values stay text: an order number such as 007 or 1e5 must not become a number. */
 export function parseViewState(query: string): ViewState {
