@@ -14,7 +14,7 @@ Assembly::Assembly(const Landing& landing, const OwnedFeed& feed, Records record
     if (!generation) {
       ++tally.rejected;
     } else if (forest.add(span.trace_key(*generation), span.link).second) {
-      contents.push_back({.span = span, .received_at = record.received_at, .generation = *generation});
+      contents.push_back({.record = record.bytes, .received_at = record.received_at, .generation = *generation});
       earliest = std::min(earliest, span.link.start_time());
     }
   }
@@ -27,7 +27,7 @@ Assembly::Assembly(const Landing& landing, const OwnedFeed& feed, Records record
   std::vector<Forest::Branch> pending;
   for (Tree& tree : trees) {
     if (!tree.is_new) continue;
-    forest.add_children(forest.find(tree.trace, tree.root.span.link.id), {}, pending);
+    forest.add_children(forest.find(tree.trace, tree.root.link.id), {}, pending);
     place(tree, pending, 0);
   }
   load_placed(history);
@@ -37,17 +37,22 @@ Assembly::Assembly(const Landing& landing, const OwnedFeed& feed, Records record
   tally.duplicate = records.size() - tally.rejected - tally.stored;
 }
 
-Assembly::Tree& Assembly::add_tree(const Content& root, std::uint64_t trace) {
-  Tree& tree = trees.emplace_back(Tree{.id = root.span.execution_id(), .root = root, .trace = trace});
-  const ExecutionHead head{.sender = root.span.sender, .execution_id = {tree.id.data(), tree.id.size()}};
-  tree.key = {.time = root.span.link.start_time(), .identity = head.identity(root.generation)};
+Assembly::Tree& Assembly::add_tree(const Span& root, const Content& arrival, std::uint64_t trace) {
+  Tree& tree = trees.emplace_back(Tree{.id = root.execution_id(),
+                                       .root = root,
+                                       .received_at = arrival.received_at,
+                                       .generation = arrival.generation,
+                                       .trace = trace});
+  const ExecutionHead head{.sender = root.sender, .execution_id = {tree.id.data(), tree.id.size()}};
+  tree.key = {.time = root.link.start_time(), .identity = head.identity(arrival.generation)};
   return tree;
 }
 
 void Assembly::add_new_trees(const Landing& landing, const Tables& tables) {
   std::vector<landing::KeyedRecord> keyed;
   for (Index index = 0; index < forest.size(); ++index) {
-    if (forest[index].link.is_execution()) keyed.push_back({add_tree(contents[index], forest[index].trace).key, index});
+    if (!forest[index].link.is_execution()) continue;
+    keyed.push_back({add_tree(contents[index].span(), contents[index], forest[index].trace).key, index});
   }
   std::ranges::sort(keyed);
   const auto stored = find_stored(landing, tables.direct_executions, keyed, "NOT " + landing.in_this_batch());
@@ -62,8 +67,7 @@ void Assembly::add_waiting(History& history) {
   if (links.empty()) return;
   for (const auto& loose : links) arrival_by_trace_.emplace(loose.trace, Forest::none);
   for (Index index = 0; index < forest.size(); ++index) {
-    const auto entry = arrival_by_trace_.find(forest[index].trace);
-    if (entry != arrival_by_trace_.end()) entry->second = index;
+    if (arrival_by_trace_.contains(forest[index].trace)) arrival_by_trace_[forest[index].trace] = index;
   }
   for (const auto& [trace, link] : links) {
     if (arrival_by_trace_.at(trace) == Forest::none) continue;
@@ -106,12 +110,13 @@ void Assembly::add_late_trees(const StoredExecutions& executions) {
   for (std::size_t number = 0; number < executions.size(); ++number) {
     if (pending[number].empty()) continue;
     const auto& execution = executions[number];
-    Content root = contents[pending[number].front().node];
-    root.span.link = {.id = execution.root, .start = nanos_of(execution.start_time), .end = nanos_of(execution.end)};
-    root.span.sender.instance = execution.instance;
-    root.span.name = execution.route_id;
-    root.span.exchange_id = execution.exchange_id;
-    Tree& tree = add_tree(root, execution.trace);
+    const Content& arrival = contents[pending[number].front().node];
+    Span root = arrival.span();
+    root.link = {.id = execution.root, .start = nanos_of(execution.start_time), .end = nanos_of(execution.end)};
+    root.sender.instance = execution.instance;
+    root.name = execution.route_id;
+    root.exchange_id = execution.exchange_id;
+    Tree& tree = add_tree(root, arrival, execution.trace);
     tree.is_new = false;
     place(tree, pending[number], execution.step_ids.size());
     if (tree.step_count == 0) trees.pop_back();
@@ -120,7 +125,7 @@ void Assembly::add_late_trees(const StoredExecutions& executions) {
 
 void Assembly::place(Tree& tree, std::vector<Forest::Branch>& pending, std::size_t earlier_steps) {
   tree.first_step = steps.size();
-  forest.place(pending, tree.root.span.link.last_time(), static_cast<std::uint32_t>(earlier_steps), steps);
+  forest.place(pending, tree.root.link.last_time(), static_cast<std::uint32_t>(earlier_steps), steps);
   tree.step_count = steps.size() - tree.first_step;
 }
 
@@ -132,11 +137,11 @@ void Assembly::load_placed(History& history) {
     if (node.state != State::Waiting) continue;
     wanted[identities.emplace_back(loose_identity(node.trace, node.link.id))] = step.node;
   }
-  for (const auto& [identity, span] : history.loose_spans(identities)) {
+  for (const auto& [identity, record] : history.loose_records(identities)) {
     const auto entry = wanted.extract(identity);
     if (entry.empty()) continue;
     const Content& arrival = contents[arrival_by_trace_.at(forest[entry.mapped()].trace)];
-    contents[entry.mapped()] = {.span = span, .received_at = arrival.received_at, .generation = arrival.generation};
+    contents[entry.mapped()] = {.record = record, .received_at = arrival.received_at, .generation = arrival.generation};
   }
   if (!wanted.empty()) fail(Fault::Unavailable, "waiting spans were deleted or joined while they were being read");
 }

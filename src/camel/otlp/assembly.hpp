@@ -10,9 +10,11 @@ namespace wadi::camel::otlp {
 struct Assembly {
   /// What a node of the forest holds. A waiting span has no content until it is placed.
   struct Content {
-    Span span;
+    std::string_view record;
     Millis received_at = 0;
     Millis generation = 0;
+
+    [[nodiscard]] Span span() const { return Span::decode(record); }
   };
 
   /// An execution, and the steps that this batch gives it.
@@ -20,7 +22,9 @@ struct Assembly {
     landing::Key key;
     Span::ExecutionId id{};
     /// Its own span; or, if it was stored before, as much of that as is still needed.
-    Content root;
+    Span root;
+    Millis received_at = 0;
+    Millis generation = 0;
     std::uint64_t trace = 0;
     bool is_new = true;
     /// A range of `steps`.
@@ -45,7 +49,7 @@ struct Assembly {
   StoredExecutions find_executions(History& history, std::span<const Forest::Index> tops);
   void add_late_trees(const StoredExecutions& executions);
   void load_placed(History& history);
-  Tree& add_tree(const Content& root, std::uint64_t trace);
+  Tree& add_tree(const Span& root, const Content& arrival, std::uint64_t trace);
   void place(Tree& tree, std::vector<Forest::Branch>& pending, std::size_t earlier_steps);
 
   std::optional<History> history_;

@@ -4,18 +4,19 @@ namespace wadi::camel::otlp {
 
 Forest::Forest(std::size_t spans) {
   nodes_.reserve(spans);
-  index_by_id_.reserve(spans);
+  indexes_.reserve(spans);
 }
 
 std::pair<Forest::Index, bool> Forest::add(std::uint64_t trace, const SpanLink& link) {
-  const auto [entry, is_new] = index_by_id_.try_emplace({trace, link.id}, size());
-  if (is_new) nodes_.push_back({.trace = trace, .link = link});
-  return {entry->second, is_new};
+  nodes_.push_back({.trace = trace, .link = link});
+  const auto [entry, is_new] = indexes_.insert(size() - 1);
+  if (!is_new) nodes_.pop_back();
+  return {*entry, is_new};
 }
 
 Forest::Index Forest::find(std::uint64_t trace, SpanId id) const {
-  const auto entry = index_by_id_.find({trace, id});
-  return entry == index_by_id_.end() ? none : entry->second;
+  const auto entry = indexes_.find(Id(trace, id));
+  return entry == indexes_.end() ? none : *entry;
 }
 
 std::vector<Forest::Index> Forest::link() {

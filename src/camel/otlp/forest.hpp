@@ -1,6 +1,6 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <span>
 #include <vector>
@@ -49,6 +49,8 @@ class Forest {
   };
 
   explicit Forest(std::size_t spans);
+  Forest(const Forest&) = delete;
+  Forest& operator=(const Forest&) = delete;
 
   /// The span's node, and whether that is new.
   std::pair<Index, bool> add(std::uint64_t trace, const SpanLink& link);
@@ -68,8 +70,21 @@ class Forest {
   void place(std::vector<Branch>& pending, Millis end, std::uint32_t steps, std::vector<Branch>& placed);
 
  private:
+  using Id = std::pair<std::uint64_t, SpanId>;
+
+  /// Hashes and compares nodes through their indexes. A set of those alone is small enough to stay in the cache.
+  struct ById {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming): the container looks for this name
+    const std::vector<Node>* nodes;
+
+    [[nodiscard]] static Id id(const Id& given) { return given; }
+    [[nodiscard]] Id id(Index index) const { return {(*nodes)[index].trace, (*nodes)[index].link.id}; }
+    std::size_t operator()(const auto& node) const { return absl::HashOf(id(node)); }
+    bool operator()(const auto& left, const auto& right) const { return id(left) == id(right); }
+  };
+
   std::vector<Node> nodes_;
-  absl::flat_hash_map<std::pair<std::uint64_t, SpanId>, Index> index_by_id_;
+  absl::flat_hash_set<Index, ById, ById> indexes_{0, ById{&nodes_}, ById{&nodes_}};
 };
 
 }  // namespace wadi::camel::otlp

@@ -36,13 +36,14 @@ std::vector<History::LooseLink> History::loose_links() {
   return links;
 }
 
-std::vector<std::pair<std::uint64_t, Span>> History::loose_spans(std::span<const std::uint64_t> identities) {
-  std::vector<std::pair<std::uint64_t, Span>> spans;
+std::vector<std::pair<std::uint64_t, std::string_view>> History::loose_records(
+    std::span<const std::uint64_t> identities) {
+  std::vector<std::pair<std::uint64_t, std::string_view>> spans;
   if (identities.empty()) return spans;
   ByteReader in = ask_loose("identity, record", fmt::format("identity IN ({})", fmt::join(identities, ",")));
   while (!in.done()) {
     const auto identity = in.get<std::uint64_t>();
-    spans.emplace_back(identity, Span::decode(in.string()));
+    spans.emplace_back(identity, in.string());
   }
   return spans;
 }

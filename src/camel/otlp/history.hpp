@@ -38,8 +38,8 @@ class History {
   /// The spans that wait for their execution, and are not too old to be, or to lie below, one of the batch's.
   std::vector<LooseLink> loose_links();
 
-  /// Those of them that have these identities.
-  std::vector<std::pair<std::uint64_t, Span>> loose_spans(std::span<const std::uint64_t> identities);
+  /// The encoded Spans of those that have these identities.
+  std::vector<std::pair<std::uint64_t, std::string_view>> loose_records(std::span<const std::uint64_t> identities);
 
   std::vector<StoredExecution> executions_of(std::span<const std::uint64_t> traces);
 

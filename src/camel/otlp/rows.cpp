@@ -26,7 +26,8 @@ void SpanPlaceRows::end_row() {
   step_depths_.end_row();
 }
 
-void LooseSpanRows::add(const Arrival& arrival, const Span& span, std::uint64_t trace, bool joined) {
+void LooseSpanRows::add(const Arrival& arrival, std::string_view record, std::uint64_t trace, bool joined) {
+  const Span span = Span::decode(record);
   begin_row(arrival, span.sender);
   start_time_.add(span.link.start_time());
   joined_.add(joined ? 1 : 0);
@@ -40,9 +41,7 @@ void LooseSpanRows::add(const Arrival& arrival, const Span& span, std::uint64_t 
   processor_type_.add(span.step_type);
   failed_.add(span.status == Status::Failed ? 1 : 0);
   payload_.add(joined ? "" : span.payload);
-  encoded_.truncate(0);
-  span.encode(encoded_);
-  record_.add(encoded_.view());
+  record_.add(record);
 }
 
 void LateStepRows::add(const Arrival& arrival, const Execution& execution, const Step& step) {

@@ -35,7 +35,7 @@ class SpanPlaceRows : public SentRows {
 /// A step whose execution was not known when it came. When that comes, a copy that is `joined` replaces the row.
 class LooseSpanRows : public SentRows {
  public:
-  void add(const Arrival& arrival, const Span& span, std::uint64_t trace, bool joined);
+  void add(const Arrival& arrival, std::string_view record, std::uint64_t trace, bool joined);
 
  private:
   clickhouse::InstantColumn start_time_{this, "start_time"};
@@ -52,7 +52,6 @@ class LooseSpanRows : public SentRows {
   PayloadColumns payload_{this};
   /// The Span, encoded, from which the writer takes it up again.
   clickhouse::TextColumn record_{this, "record"};
-  Bytes encoded_;
 };
 
 /// A step that came after its execution was stored, under that one's key. Its `seq` is its place.

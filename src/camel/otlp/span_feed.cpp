@@ -38,7 +38,7 @@ class SpanWriter {
     const auto branches = std::span(assembly_.steps).subspan(tree.first_step, tree.step_count);
     describe(tree, branches);
     const Millis time = tree.key.time;
-    const Arrival arrival{landing_, tree.root.received_at, tree.root.generation, tree.key.identity};
+    const Arrival arrival{landing_, tree.received_at, tree.generation, tree.key.identity};
     if (tree.is_new) {
       executions_.at(time).add(arrival, execution_);
       rollups_.add(execution_, arrival.generation, /*was_running=*/false);
@@ -50,7 +50,7 @@ class SpanWriter {
       if (!step.payload.empty()) payloads_.at(time).add(arrival, execution_, step, step.seq);
     }
 
-    const SpanLink& root = tree.root.span.link;
+    const SpanLink& root = tree.root.link;
     SpanPlaceRows& places = places_.at(root.last_time());
     places.begin_row(arrival, execution_, root.last_time(), tree.trace, root.id);
     for (const auto& branch : branches) places.add_step(assembly_.forest[branch.node].link.id, branch.own);
@@ -58,7 +58,7 @@ class SpanWriter {
   }
 
   void describe(const Assembly::Tree& tree, std::span<const Forest::Branch> branches) {
-    const Span& root = tree.root.span;
+    const Span& root = tree.root;
     execution_.start_time = tree.key.time;
     execution_.status = root.status;
     execution_.sender = root.sender;
@@ -72,7 +72,7 @@ class SpanWriter {
     execution_.payload = root.payload;
     execution_.steps.clear();
     for (const auto& branch : branches) {
-      const Span& span = assembly_.contents[branch.node].span;
+      const Span span = assembly_.contents[branch.node].span();
       execution_.steps.push_back(
           {.id = span.name,
            .type = span.step_type,
@@ -91,9 +91,9 @@ class SpanWriter {
       const bool begins_waiting = node.state == Forest::State::New && !node.is_placed && !node.link.is_execution();
       const bool ends_waiting = node.state == Forest::State::Waiting && node.is_placed;
       if (!begins_waiting && !ends_waiting) continue;
-      const auto& [span, received_at, generation] = assembly_.contents[index];
+      const auto& [record, received_at, generation] = assembly_.contents[index];
       const Arrival arrival{landing_, received_at, generation, loose_identity(node.trace, node.link.id)};
-      loose_.at(node.link.start_time()).add(arrival, span, node.trace, ends_waiting);
+      loose_.at(node.link.start_time()).add(arrival, record, node.trace, ends_waiting);
     }
   }
 
