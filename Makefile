@@ -35,7 +35,7 @@ bench: build-all
 # Needs Go, to build the OpenTelemetry Collector.
 bench-peers: build-all
 	go build -C bench/collector -o $(WADI_BUILD_DIR)/bin/collector .
-	$(VENV)/python -m bench otlp
+	$(VENV)/python -m bench otlp --backend http
 
 setup:
 	scripts/setup
