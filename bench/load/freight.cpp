@@ -13,22 +13,22 @@
 namespace wadi::load {
 namespace {
 
-constexpr std::uint64_t kRoutes = 2000;
-constexpr std::uint64_t kRoutesPerApplication = 50;
-constexpr int kDeepestLevel = 3;
-constexpr std::uint64_t kLatestMs = 3ULL * 24 * 3600 * 1000;
-constexpr std::uint64_t kResendReach = 200'000;
+constexpr std::uint64_t route_count = 2000;
+constexpr std::uint64_t routes_per_application = 50;
+constexpr int deepest_level = 3;
+constexpr std::uint64_t latest_ms = 3ULL * 24 * 3600 * 1000;
+constexpr std::uint64_t resend_reach = 200'000;
 
-constexpr std::array<std::string_view, 4> kBranchTypes{"split", "choice", "multicast", "doTry"};
-constexpr std::array<std::string_view, 6> kLeafTypes{"toD", "process", "unmarshal", "validate", "wireTap", "transform"};
-constexpr std::array<std::string_view, 8> kPorts{"DEHAM", "NLRTM", "SGSIN", "BRSSZ",
-                                                 "JPYOK", "EGPSD", "GRPIR", "USLAX"};
-constexpr std::array<std::string_view, 32> kWords{
+constexpr std::array<std::string_view, 4> branch_types{"split", "choice", "multicast", "doTry"};
+constexpr std::array<std::string_view, 6> leaf_types{"toD", "process", "unmarshal", "validate", "wireTap", "transform"};
+constexpr std::array<std::string_view, 8> port_names{"DEHAM", "NLRTM", "SGSIN", "BRSSZ",
+                                                     "JPYOK", "EGPSD", "GRPIR", "USLAX"};
+constexpr std::array<std::string_view, 32> vocabulary{
     "container", "pallet",  "customs", "Zollerklärung", "Übergabe",   "Gefahrgut", "expédition", "dédouanement",
     "entrepôt",  "almacén", "envío",   "mercadoria",    "przesyłka",  "gümrük",    "груз",       "накладная",
     "таможня",   "φορτίο",  "λιμάνι",  "貨物",          "通関手続き", "配送済み",  "集装箱",     "提单",
     "화물",      "شحنة",    "ميناء",   "माल",           "สินค้า",       "🚢",        "📦",         R"(\"fragile\")"};
-constexpr std::array<Failure, 4> kFailures{{
+constexpr std::array<Failure, 4> freight_failures{{
     {.type = "org.apache.camel.CamelExchangeException", .message = "No consumers available on endpoint"},
     {.type = "java.sql.SQLTransientConnectionException", .message = "Connection is not available"},
     {.type = "org.xml.sax.SAXParseException", .message = "Ungültiger Inhalt ab Element «Empfänger»"},
@@ -48,10 +48,10 @@ void append_document(std::string& record, Random& random, std::string_view membe
   const auto end = record.size() + static_cast<std::size_t>(length);
   append(record, R"(,"{}":"<consignment ref=\"{:010}\">)", member, random.below(10'000'000'000ULL));
   while (record.size() < end) {
-    const auto port = random.pick(kPorts);
+    const auto port = random.pick(port_names);
     append(record, R"(\n  <leg port=\"{}\" kg=\"{}\">)", port, random.below(30'000));
     for (auto words = 2 + random.below(9); words > 0; --words) {
-      record += random.pick(kWords);
+      record += random.pick(vocabulary);
       record += ' ';
     }
     record += "</leg>";
@@ -65,12 +65,12 @@ class StepWriter {
   StepWriter(std::string& record, Random& random, std::uint64_t route, std::int64_t start)
       : record_(&record), random_(&random), shape_(0, route), clock_(start) {}
 
-  // NOLINTNEXTLINE(misc-no-recursion): at most kDeepestLevel deep.
+  // NOLINTNEXTLINE(misc-no-recursion): at most deepest_level deep.
   void write_level(std::string_view member, int level, const Failure* failure) {
     append(*record_, R"(,"{}":[)", member);
     for (auto left = (level == 1 ? 2 : 1) + shape_.below(3); left > 0; --left) {
-      const bool branches = level < kDeepestLevel && shape_.chance(0.4);
-      const auto type = branches ? shape_.pick(kBranchTypes) : shape_.pick(kLeafTypes);
+      const bool branches = level < deepest_level && shape_.chance(0.4);
+      const auto type = branches ? shape_.pick(branch_types) : shape_.pick(leaf_types);
       const Failure* own_failure = left == 1 ? failure : nullptr;
       const auto start = clock_;
       append(*record_, R"({{"processorId":"{0}-{1}","processorType":"{0}","status":"{2}","startTime":{3})", type,
@@ -109,9 +109,9 @@ Report first_report(const Plan& plan, std::uint64_t number) {
   Random random(plan.seed, number);
   // Cubing a uniform value makes a few routes busy and most of them quiet.
   const double rank = 1 - random.fraction();
-  const auto route = static_cast<std::uint64_t>(rank * rank * rank * kRoutes);
-  const auto application = route / kRoutesPerApplication;
-  const auto delay = random.below(random.chance(0.005) ? kLatestMs : 30'000);
+  const auto route = static_cast<std::uint64_t>(rank * rank * rank * route_count);
+  const auto application = route / routes_per_application;
+  const auto delay = random.below(random.chance(0.005) ? latest_ms : 30'000);
   const auto start = plan.start_of(number) - static_cast<std::int64_t>(delay);
 
   std::string record;
@@ -122,7 +122,7 @@ Report first_report(const Plan& plan, std::uint64_t number) {
   append(record, R"(,"applicationId":"freight-{0}","instanceId":"freight-{0}-pod-{1}","routeId":"lane-{2}")",
          application, random.below(6), route);
   append(record, R"(,"attributes":{{"waybill":"WB{:011}")", random.below(100'000'000'000ULL));
-  append(record, R"(,"port":"{}"}})", random.pick(kPorts));
+  append(record, R"(,"port":"{}"}})", random.pick(port_names));
   append(record, R"(,"inputHeaders":{{"JMSMessageID":"ID:{}","Content-Type":"text/xml"}})", random_uuid(random));
   append_document(record, random, "inputBody", 6.6);
 
@@ -136,7 +136,7 @@ Report first_report(const Plan& plan, std::uint64_t number) {
     return report;
   }
 
-  const Failure* failure = random.chance(0.04) ? &random.pick(kFailures) : nullptr;
+  const Failure* failure = random.chance(0.04) ? &random.pick(freight_failures) : nullptr;
   StepWriter steps(record, random, route, start);
   steps.write_level("processors", 1, failure);
   report.expected.steps = steps.steps();
@@ -159,7 +159,7 @@ Report freight_report(const Plan& plan, std::uint64_t number) {
   Report report = first_report(plan, number);
   Random resends(~plan.seed, number);
   if (number > 0 && resends.chance(0.02)) {
-    const auto earlier = number - 1 - resends.below(std::min(number, kResendReach));
+    const auto earlier = number - 1 - resends.below(std::min(number, resend_reach));
     report.records.push_back(std::move(first_report(plan, earlier).records.back()));
   }
   return report;

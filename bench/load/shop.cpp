@@ -14,10 +14,10 @@
 namespace wadi::load {
 namespace {
 
-constexpr std::array<std::string_view, 8> kStepTypes{"log",       "bean",    "to",     "choice",
+constexpr std::array<std::string_view, 8> step_types{"log",       "bean",    "to",     "choice",
                                                      "setHeader", "marshal", "filter", "enrich"};
-constexpr std::array<std::string_view, 3> kChannels{"web", "app", "store"};
-constexpr std::array<Failure, 3> kFailures{{
+constexpr std::array<std::string_view, 3> channels{"web", "app", "store"};
+constexpr std::array<Failure, 3> failures{{
     {.type = "java.net.ConnectException", .message = "Connection refused: payment-gateway:8443"},
     {.type = "java.net.SocketTimeoutException", .message = "Read timed out"},
     {.type = "org.apache.camel.ValidationException", .message = "Missing field 'shipping.city'"},
@@ -38,7 +38,7 @@ std::string order_members(Random& random) {
   const auto order = random.below(100'000'000);
   const auto customer = random.below(100'000);
   std::string members;
-  append(members, R"(,"attributes":{{"orderId":"ORD-{:08}","channel":"{}"}})", order, random.pick(kChannels));
+  append(members, R"(,"attributes":{{"orderId":"ORD-{:08}","channel":"{}"}})", order, random.pick(channels));
   append(members, R"(,"inputHeaders":{{"Content-Type":"application/json","CamelHttpMethod":"POST","X-Customer":"{}"}})",
          customer);
   append(members, R"(,"inputBody":"{{\"orderId\":\"ORD-{:08}\",)", order);
@@ -61,7 +61,7 @@ Expected append_steps(std::string& record, Random& random, std::uint64_t route, 
   const auto last = 4 + (route % 9);
   record += R"(,"processors":[)";
   for (std::uint64_t seq = 1; seq <= last; ++seq) {
-    const auto type = kStepTypes.at((route + seq) % kStepTypes.size());
+    const auto type = step_types.at((route + seq) % step_types.size());
     const auto duration = random.log_normal(type == "to" || type == "enrich" ? 3 : 0, 1.2);
     const bool fails = failure != nullptr && seq == last;
     append(record,
@@ -102,7 +102,7 @@ Report shop_report(const Plan& plan, std::uint64_t number) {
   if (random.chance(0.05)) {
     report.records.push_back(record + R"(,"status":"RUNNING"})");
   }
-  const Failure* failure = random.chance(0.02) ? &random.pick(kFailures) : nullptr;
+  const Failure* failure = random.chance(0.02) ? &random.pick(failures) : nullptr;
   report.expected = append_steps(record, random, (application * 10) + route, start, failure);
   append(record, R"(,"status":"{}","endTime":"{}","durationMs":{})", failure != nullptr ? "FAILED" : "COMPLETED",
          iso_instant(start + report.expected.duration_sum), report.expected.duration_sum);

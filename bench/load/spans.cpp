@@ -12,8 +12,8 @@ namespace {
 using protozero::pbf_writer;
 using simdjson::dom::element;
 
-constexpr std::uint64_t kNanosInMilli = 1'000'000;
-constexpr std::uint32_t kSampledWithLocalParent = 0x101;
+constexpr std::uint64_t nanos_in_milli = 1'000'000;
+constexpr std::uint32_t sampled_with_local_parent = 0x101;
 
 std::string_view text_of(element source, std::string_view member) {
   std::string_view text;
@@ -37,8 +37,8 @@ void add_attribute(pbf_writer& message, std::uint32_t field, std::string_view na
 void add_times(pbf_writer& span, element source) {
   const element time = source["startTime"];
   const Millis start = time.is_string() ? parse_instant(time).value_or(0) : static_cast<Millis>(time);
-  span.add_fixed64(7, start * kNanosInMilli);
-  span.add_fixed64(8, (start + static_cast<Millis>(source["durationMs"])) * kNanosInMilli);
+  span.add_fixed64(7, start * nanos_in_milli);
+  span.add_fixed64(8, (start + static_cast<Millis>(source["durationMs"])) * nanos_in_milli);
 }
 
 void add_payload(pbf_writer& span, element source) {
@@ -118,7 +118,7 @@ void SpanExporter::add_span(Batch& batch, element source, std::uint64_t parent) 
       add_attribute(span, 9, "component", name);
     }
     span.add_enum(6, 1);
-    span.add_fixed32(16, kSampledWithLocalParent);
+    span.add_fixed32(16, sampled_with_local_parent);
     add_attribute(span, 9, "op", parent == 0 ? "EVENT_RECEIVED" : "EVENT_PROCESS");
     add_attribute(span, 9, "exchangeId", exchange_id_);
     add_times(span, source);

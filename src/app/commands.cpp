@@ -27,7 +27,9 @@ void init(const Target& target) {
 
 void run_sql(const Target& target, const std::string& query, const std::optional<std::string>& format) {
   const std::string usual = isatty(STDOUT_FILENO) != 0 ? "PrettyCompact" : "TSV";
-  std::cout << Session(target).post("/sql", {{"query", valid_utf8(query)}, {"format", format.value_or(usual)}});
+  Session session(target);
+  session.leave_retention_alone();
+  std::cout << session.post("/sql", {{"query", valid_utf8(query)}, {"format", format.value_or(usual)}});
 }
 
 void show_status(const Target& target, bool as_json) {

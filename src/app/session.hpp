@@ -13,6 +13,12 @@ class Session {
 
   [[nodiscard]] http::ApiClient& api() { return *api_; }
 
+  void leave_retention_alone() {
+    if (!service_) return;
+    service_->database.leave_retention_alone();
+    service_->cdr.database().leave_retention_alone();
+  }
+
   std::string get(std::string_view path) { return api_->call("GET", path); }
   std::string post(std::string_view path, const json::object& body) {
     return api_->call("POST", path, json::serialize(body));

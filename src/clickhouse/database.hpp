@@ -14,6 +14,9 @@ class Database final : public Engine {
 
   [[nodiscard]] const Schema& schema() const { return schema_; }
 
+  /// For a command that only reads, and may have been run without the settings that chose the retention.
+  void leave_retention_alone() { schema_.lengthens_retention = false; }
+
   /// Does its work once; throws for as long as that cannot be done.
   void prepare();
 

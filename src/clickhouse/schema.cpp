@@ -140,7 +140,7 @@ void prepare_schema(Engine& engine, const Schema& schema) {
     }
   }
 
-  lengthen_retention(engine, schema);
+  if (schema.lengthens_retention) lengthen_retention(engine, schema);
   if (!found.contains(history.name)) engine.run({history.create_statement()});
   for (const Table* table : schema.tables) {
     if (!found.contains(table->name)) engine.run({table->create_statement()});

@@ -24,6 +24,7 @@ struct Schema {
   /// `CREATE VIEW name AS ...;` statements, in the order of their dependencies.
   std::string_view views;
   std::vector<Migration> migrations;
+  bool lengthens_retention = true;
 };
 
 /// Creates what is missing, migrates what is old, verifies the rest and lengthens retention. It deletes nothing: what

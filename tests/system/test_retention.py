@@ -97,3 +97,15 @@ def test_a_retention_of_a_hundred_years_never_wraps_around(fleet):
     else:
         wadi.start().store(*records)
         assert_matches_recount(wadi.restart(), records)
+
+
+def test_a_query_without_the_settings_leaves_a_short_retention_alone(fleet):
+    wadi = fleet.start({"clickhouse.ttl-days": 7})
+    before = table_definitions(wadi)
+    wadi.stop()
+
+    short = wadi.settings.pop("clickhouse.ttl-days")
+    assert wadi.cli("sql", "SELECT 1").stdout == "1\n"
+    wadi.settings["clickhouse.ttl-days"] = short
+
+    assert table_definitions(wadi.start()) == before

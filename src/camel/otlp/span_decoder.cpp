@@ -194,7 +194,8 @@ class SpanDecoder {
     if (fields_.camel_event == CamelEvent::Sent) {
       id = endpoint();
       span_.step_type = "send";
-    } else if (const auto dash = id.rfind('-'); fields_.camel_event == CamelEvent::Process && dash != id.npos) {
+    } else if (const auto dash = id.rfind('-');
+               fields_.camel_event == CamelEvent::Process && dash != std::string_view::npos) {
       span_.step_type = output_.label("name", id.substr(dash + 1));
       id = id.substr(0, dash);
     }
