@@ -7,7 +7,7 @@ namespace {
 
 using clickhouse::Query;
 
-http::Response run_sql(Service& service, http::Request& request) {
+http::Response answer_sql(Service& service, http::Request& request) {
   const json::object body = request.json_body();
   const auto text = [&](std::string_view name, std::string_view otherwise) -> std::string_view {
     const json::value* value = body.if_contains(name);
@@ -74,7 +74,7 @@ void add_database_routes(Service& service) {
                   .summary = "System: Run one read-only query; the answer is ClickHouse's, in the format asked",
                   .body = "SqlRequest",
                   .response = "*/*",
-                  .handler = http::answer(std::bind_front(run_sql, std::ref(service)))});
+                  .handler = http::answer(std::bind_front(answer_sql, std::ref(service)))});
   router.add_api({.method = "POST",
                   .path = "/schema",
                   .summary = "System: Create, migrate and verify the tables of every feed",

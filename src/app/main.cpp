@@ -6,6 +6,7 @@
 
 #include "app/commands.hpp"
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a command catches its own; only setting up the parser can throw
 int main(int argc, char** argv) {
   umask(S_IRWXG | S_IRWXO);
   // A closed connection or a file size limit is then an error that can be handled.
