@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <iostream>
 
 #include "app/session.hpp"

@@ -1,3 +1,8 @@
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <map>
+
 #include "app/service.hpp"
 #include "clickhouse/retention.hpp"
 

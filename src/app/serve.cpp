@@ -2,6 +2,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <functional>
 
 #include "app/commands.hpp"
 #include "app/service.hpp"

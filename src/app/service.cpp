@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include <functional>
+
 #include "base/periodic.hpp"
 #include "base/text.hpp"
 #include "http/openapi.hpp"

@@ -1,5 +1,9 @@
 #include "cdr/cdr.hpp"
 
+#include <algorithm>
+#include <deque>
+#include <functional>
+
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "cdr/reports/reports.hpp"

@@ -4,6 +4,7 @@
 
 #include <numbers>
 #include <random>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/periodic.hpp"

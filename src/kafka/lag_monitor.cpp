@@ -1,5 +1,8 @@
 #include "kafka/lag_monitor.hpp"
 
+#include <algorithm>
+#include <span>
+
 #include "base/error.hpp"
 #include "base/periodic.hpp"
 

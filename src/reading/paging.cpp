@@ -1,5 +1,6 @@
 #include "reading/paging.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "base/error.hpp"

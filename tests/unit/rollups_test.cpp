@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <array>
+#include <set>
+
 #include "camel/stats/cover.hpp"
 #include "camel/storage/sums.hpp"
 #include "property.hpp"

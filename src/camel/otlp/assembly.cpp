@@ -1,5 +1,8 @@
 #include "camel/otlp/assembly.hpp"
 
+#include <algorithm>
+#include <span>
+
 namespace wadi::camel::otlp {
 
 using Index = Forest::Index;

@@ -1,5 +1,7 @@
 #include "camel/otlp/export.hpp"
 
+#include <functional>
+
 #include "landing/json/field.hpp"
 
 namespace wadi::camel::otlp {

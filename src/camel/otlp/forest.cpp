@@ -1,5 +1,9 @@
 #include "camel/otlp/forest.hpp"
 
+#include <algorithm>
+#include <functional>
+#include <utility>
+
 namespace wadi::camel::otlp {
 
 Forest::Forest(std::size_t spans) {

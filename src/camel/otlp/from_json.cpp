@@ -3,6 +3,8 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 
+#include <algorithm>
+#include <deque>
 #include <protozero/pbf_writer.hpp>
 
 #include "landing/json/field.hpp"

@@ -1,5 +1,8 @@
 #include "camel/otlp/history.hpp"
 
+#include <algorithm>
+#include <span>
+
 namespace wadi::camel::otlp {
 namespace {
 

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <array>
+
 #include "camel/otlp/export.hpp"
 #include "camel/otlp/span.hpp"
 

@@ -1,3 +1,5 @@
+#include <span>
+
 #include "camel/ingest/rollups.hpp"
 #include "camel/otlp/assembly.hpp"
 #include "camel/otlp/rows.hpp"

@@ -1,5 +1,7 @@
 #include "camel/otlp/stored_steps.hpp"
 
+#include <array>
+
 #include "camel/otlp/forest.hpp"
 #include "camel/scope.hpp"
 

@@ -3,6 +3,7 @@
 #include <absl/strings/escaping.h>
 #include <simdjson.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/json.hpp"

@@ -1,5 +1,9 @@
 #include <simdjson.h>
 
+#include <algorithm>
+#include <functional>
+#include <span>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "cdr/files/csv_cells.hpp"

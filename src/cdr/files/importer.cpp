@@ -1,5 +1,8 @@
 #include "cdr/files/importer.hpp"
 
+#include <map>
+#include <utility>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "cdr/storage/feed.hpp"

@@ -7,8 +7,10 @@
 #include <string_view>
 #include <vector>
 
+// NOLINTBEGIN(readability-identifier-naming): zlib's and Zstandard's names
 struct gzFile_s;
 struct ZSTD_DCtx_s;
+// NOLINTEND(readability-identifier-naming)
 
 namespace wadi::cdr {
 

@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "cdr/files/row_reader.hpp"

@@ -6,6 +6,8 @@
 #include <absl/strings/str_split.h>
 #include <arpa/inet.h>
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "base/text.hpp"

@@ -1,6 +1,8 @@
 #include "cdr/normalise/times.hpp"
 
+#include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/text.hpp"

@@ -1,3 +1,6 @@
+#include <array>
+#include <set>
+
 #include "base/text.hpp"
 #include "cdr/reports/reports.hpp"
 #include "reading/paging.hpp"
@@ -62,7 +65,7 @@ struct History {
     std::set<reading::Place> redirected;
     for (const json::value& row : records.engine.rows(query)) redirected.insert(reading::place_of(row));
     const auto is_redirected = [&](const json::value& row) { return redirected.contains(reading::place_of(row)); };
-    rows.erase(std::remove_if(rows.begin(), rows.end(), is_redirected), rows.end());
+    rows.erase(std::ranges::remove_if(rows, is_redirected).begin(), rows.end());
   }
 
   Records records;

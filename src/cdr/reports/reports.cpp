@@ -1,5 +1,9 @@
 #include "cdr/reports/reports.hpp"
 
+#include <array>
+#include <functional>
+#include <span>
+
 #include "base/csv.hpp"
 #include "cdr/normalise/normaliser.hpp"
 
@@ -35,7 +39,8 @@ json::array totals_by(const Records& records, const Arguments& arguments, const 
   return records.engine.rows(query);
 }
 
-http::Response respond(const http::Request& request, std::string_view name, const Keys& keys, json::object report) {
+http::Response respond(const http::Request& request, std::string_view name, const Keys& keys,
+                       const json::object& report) {
   if (!wants_csv(request)) return http::json_response(report);
   std::vector<std::string_view> columns;
   for (const auto& key : keys) columns.push_back(key.first);
@@ -86,10 +91,10 @@ http::Response rank(const Records& records, const Ranking& ranking, const http::
 }  // namespace
 
 void add_report_routes(http::Router& router, const Records& records) {
-  const auto get = [&](std::string path, std::string_view summary, std::string_view query, std::string_view response,
+  const auto get = [&](const char* path, std::string_view summary, std::string_view query, std::string_view response,
                        auto respond_to) {
     router.add_api({.method = "GET",
-                    .path = std::move(path),
+                    .path = path,
                     .summary = fmt::format("Call records: {}", summary),
                     .query = fmt::format("CallFilter {}", query),
                     .response = std::string(response),

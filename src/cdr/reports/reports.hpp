@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "cdr/normalise/phone_numbers.hpp"
 #include "clickhouse/table.hpp"
 #include "http/router.hpp"

@@ -1,5 +1,10 @@
 #include "cdr/storage/feed.hpp"
 
+#include <algorithm>
+#include <array>
+#include <span>
+#include <utility>
+
 // ClickHouse skips its own sort for a block that is in order. It compares three texts for every pair of rows, where
 // ranking the distinct places first leaves mostly counting.
 namespace wadi::cdr {
