@@ -14,7 +14,10 @@ using testing::ElementsAre;
 
 class SpoolTest : public testing::Test {
  public:
-  SpoolTest() { spdlog::set_level(spdlog::level::off); reopen(); }
+  SpoolTest() {
+    spdlog::set_level(spdlog::level::off);
+    reopen();
+  }
   ~SpoolTest() override {
     spool.reset();
     fs::remove_all(directory);

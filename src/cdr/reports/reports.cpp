@@ -91,8 +91,8 @@ http::Response rank(const Records& records, const Ranking& ranking, const http::
 }  // namespace
 
 void add_report_routes(http::Router& router, const Records& records) {
-  const auto get = [&](const char* path, std::string_view summary, std::string_view query, std::string_view response,
-                       auto respond_to) {
+  const auto get = [&](const std::string& path, std::string_view summary, std::string_view query,
+                       std::string_view response, auto respond_to) {
     router.add_api({.method = "GET",
                     .path = path,
                     .summary = fmt::format("Call records: {}", summary),
