@@ -10,7 +10,9 @@
 namespace wadi::camel::demo {
 namespace {
 
-constexpr double peak_orders_an_hour = 260;
+constexpr double peak_orders_an_hour = 160;
+/// Orders come this often besides, so that the shop is never seen to stand still.
+constexpr Millis steady_interval = 29 * second_ms;
 
 double orders_an_hour(Millis time) {
   const double hour = static_cast<double>(time % day_ms) / hour_ms;
@@ -38,14 +40,19 @@ void add_error(json::object& record, const Node* cause) {
 }  // namespace
 
 void Traffic::run(Millis from, Millis to) {
+  for (Millis time = ceil_to(from, steady_interval); time < to; time += steady_interval) arrive(time);
   for (Millis time = from;;) {
     time += std::llround(std::exponential_distribution(orders_an_hour(time) / hour_ms)(random_));
     if (time >= to) return;
-    for (const Route& route : routes_) {
-      if (!happens(route.share)) continue;
-      Order order = new_order(time);
-      run_route(route, order);
-    }
+    arrive(time);
+  }
+}
+
+void Traffic::arrive(Millis time) {
+  for (const Route& route : routes_) {
+    if (!happens(route.share)) continue;
+    Order order = new_order(time);
+    run_route(route, order);
   }
 }
 

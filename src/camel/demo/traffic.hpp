@@ -31,6 +31,7 @@ class Traffic {
     const Node* failed_at = nullptr;
   };
 
+  void arrive(Millis time);
   Order new_order(Millis time);
   void run_route(const Route& route, Order& order);
   void run_steps(const std::vector<Node>& nodes, bool is_choice, Order& order, json::array& steps,
