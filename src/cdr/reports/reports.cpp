@@ -59,7 +59,7 @@ http::Response traffic(const Records& records, const http::Request& request) {
   json::object report{{"edges", json::array()}};
   for (const Millis edge : edges) report["edges"].as_array().emplace_back(format_instant(edge));
   report["data"] = totals_by(records, arguments, window, keys, "time, serviceType, radioAccessType");
-  return respond(request, "traffic", keys, std::move(report));
+  return respond(request, "traffic", keys, report);
 }
 
 struct Ranking {
@@ -85,7 +85,7 @@ http::Response rank(const Records& records, const Ranking& ranking, const http::
   const Keys keys{{ranking.key, std::string(ranking.column)}};
   json::object report;
   report["data"] = totals_by(records, arguments, Window::from_arguments(arguments), keys, order);
-  return respond(request, ranking.name, keys, std::move(report));
+  return respond(request, ranking.name, keys, report);
 }
 
 }  // namespace
