@@ -26,7 +26,7 @@ HealthComponents:
   ingestion: ComponentHealth
 Health:
   status: "'UP'|'DOWN'"
-  components: HealthComponents
+  components?: HealthComponents -- Only for those who may read
 
 FeedStatus:
   name: string

@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "app/commands.hpp"
+#include "app/subcommands.hpp"
 
 namespace wadi::app {
 namespace {
@@ -25,6 +26,10 @@ class CommonOptions {
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
     program.add_option("--server", server_url_, "Work through this Wadi server")->type_name("URL");
+    program.add_option("--token", token_, "A token for --server; the variable keeps it from other users")
+        ->type_name("TOKEN")
+        ->envname("WADI_TOKEN");
+    program.add_option("--ca-file", ca_file_, "Certificates to trust for --server")->type_name("FILE");
   }
 
   [[nodiscard]] Target target() const {
@@ -32,7 +37,10 @@ class CommonOptions {
     if (data_directory_) assignments.push_back("data-dir=" + *data_directory_);
     if (listen_) assignments.push_back("server.listen=" + *listen_);
     if (clickhouse_) assignments.push_back("clickhouse.url=" + *clickhouse_);
-    return {.settings = Settings::load(config_file_, assignments), .server_url = server_url_};
+    return {.settings = Settings::load(config_file_, assignments),
+            .server_url = server_url_,
+            .token = token_,
+            .ca_file = ca_file_};
   }
 
   /// The demo's directory lies beside the configured one, unless the command names one.
@@ -48,6 +56,8 @@ class CommonOptions {
   std::optional<std::string> listen_;
   std::optional<std::string> clickhouse_;
   std::optional<std::string> server_url_;
+  std::string token_;
+  std::string ca_file_;
   std::vector<std::string> assignments_;
 };
 
@@ -109,6 +119,8 @@ int run_command_line(int argc, char** argv) {
                           ->add_subcommand("import", "Load files of call records")
                           ->callback([&] { import_call_records(options->target(), import_options); }),
                      import_options);
+
+  add_token_commands(program, [&] { return options->target(); });
 
   program.add_subcommand("settings", "List the settings")->callback([] { std::cout << settings_reference(); });
 

@@ -11,6 +11,9 @@ namespace wadi::app {
 struct Target {
   Settings settings;
   std::optional<std::string> server_url;
+  /// For that server.
+  std::string token;
+  std::string ca_file;
 };
 
 struct ImportOptions {

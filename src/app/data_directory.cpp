@@ -7,6 +7,7 @@ namespace wadi::app {
 namespace {
 
 constexpr std::string_view url_file = "server-url";
+constexpr std::string_view owner_file = "owner-access";
 
 }  // namespace
 
@@ -19,21 +20,24 @@ std::unique_ptr<DataDirectory> DataDirectory::try_hold(const std::filesystem::pa
   }
   auto directory = std::make_unique<DataDirectory>(absolute(path));
   if (!directory->lock_.try_lock()) return nullptr;
-  remove(path / url_file, error);
+  for (const auto name : {url_file, owner_file}) remove(path / name, error);
   return directory;
 }
 
-std::optional<std::string> DataDirectory::server_url(const std::filesystem::path& path) {
-  if (!exists(path / url_file)) return std::nullopt;
-  return std::string(trim(read_file(path / url_file)));
+std::optional<http::ApiAddress> DataDirectory::owner_access(const std::filesystem::path& path) {
+  if (!exists(path / owner_file)) return std::nullopt;
+  const auto lines = split(read_file(path / owner_file), "\n");
+  return http::ApiAddress{.url = lines.at(0), .token = lines.at(1)};
 }
 
 DataDirectory::~DataDirectory() {
+  if (!has_announced_) return;
   std::error_code ignored;
-  if (has_announced_) remove(path_ / url_file, ignored);
+  for (const auto name : {url_file, owner_file}) remove(path_ / name, ignored);
 }
 
-void DataDirectory::announce(const std::string& url) {
+void DataDirectory::announce(const std::string& url, const http::ApiAddress& owner_access) {
+  replace_file(path_ / owner_file, fmt::format("{}\n{}\n", owner_access.url, owner_access.token));
   replace_file(path_ / url_file, url + "\n");
   has_announced_ = true;
 }

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/file.hpp"
+#include "http/api_client.hpp"
 
 namespace wadi::app {
 
@@ -15,8 +16,8 @@ class DataDirectory {
   /// Creates it if need be. Null if another process holds it.
   static std::unique_ptr<DataDirectory> try_hold(const std::filesystem::path& path);
 
-  /// The address of the server that holds it, once that serves.
-  static std::optional<std::string> server_url(const std::filesystem::path& path);
+  /// How its owner calls the server that holds it, once that serves.
+  static std::optional<http::ApiAddress> owner_access(const std::filesystem::path& path);
 
   explicit DataDirectory(std::filesystem::path path) : path_(std::move(path)), lock_(path_ / "lock") {}
   DataDirectory(const DataDirectory&) = delete;
@@ -24,7 +25,7 @@ class DataDirectory {
   ~DataDirectory();
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  void announce(const std::string& url);
+  void announce(const std::string& url, const http::ApiAddress& owner_access);
 
  private:
   std::filesystem::path path_;

@@ -34,6 +34,14 @@ void allow_many_connections() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
+http::ServerOptions server_options(const Settings& settings) {
+  return {.address = settings.listen,
+          .certificate_file = settings.tls_certificate,
+          .key_file = settings.tls_key,
+          .max_connections = static_cast<std::size_t>(settings.max_connections),
+          .read_timeout = settings.read_timeout};
+}
+
 /// Made-up traffic never mixes with real data.
 void claim_for_demo(const DataDirectory& directory) {
   const auto mark = directory.path() / "demo";
@@ -55,7 +63,6 @@ void serve(Settings settings, bool with_demo) {
   // Reading the topic would take real records away from the server that should store them.
   if (with_demo) settings.cdr_topic.clear();
 
-  http::Server server(settings.listen);
   auto directory = DataDirectory::try_hold(settings.data_directory);
   if (!directory) {
     fail(Fault::Conflict, "another Wadi process is using {}; stop it, or choose another --data-dir",
@@ -63,14 +70,17 @@ void serve(Settings settings, bool with_demo) {
   }
   if (with_demo) claim_for_demo(*directory);
   Service service(std::move(settings), std::move(directory));
+  service.guard.check_exposure();
+  http::Server server(server_options(service.settings));
   service.start();
-  service.directory->announce(server.url());
+  const http::ApiAddress owner_access{.url = server.owner_url(), .token = service.guard.owner_secret()};
+  service.directory->announce(server.url(), owner_access);
   server.start(service.router);
   spdlog::info("serving at {}, with data in {}", server.url(), service.settings.data_directory);
   {
     std::vector<std::jthread> demos;
     for (const auto run_demo : {camel::run_demo, cdr::run_demo}) {
-      if (with_demo) demos.emplace_back(std::bind_front(run_demo, server.url()));
+      if (with_demo) demos.emplace_back(std::bind_front(run_demo, owner_access));
     }
     int signal = 0;
     sigwait(&stop_signals, &signal);

@@ -37,7 +37,8 @@ landing::SpoolOptions spool_options(const Settings& settings) {
           .flush_interval = settings.flush_interval};
 }
 
-/// The web UI keeps its state in the path, so every path that is not a file's gives its page.
+/// The web UI keeps its state in the path, so every path that is not a file's gives its page. It holds no data, and
+/// is the sign-in page too.
 http::Response web_ui(const http::Request& request) {
   const std::string path = request.arguments.text("path").value_or("");
   const bool is_asset = path.starts_with("assets/");
@@ -52,6 +53,8 @@ Service::Service(Settings given, std::unique_ptr<DataDirectory> held)
     : settings(std::move(given)),
       directory(std::move(held)),
       masker(split(settings.masked_names, ",")),
+      guard(directory->path(), {settings.listen, !settings.tls_certificate.empty(), settings.tls_proxy}, masker,
+            metrics),
       tables(static_cast<int>(settings.ttl_days), static_cast<int>(settings.stats_ttl_days)),
       engine(make_engine(settings, *directory)),
       database(*engine, tables.schema(settings.database(settings.clickhouse_database))),
@@ -67,6 +70,7 @@ Service::Service(Settings given, std::unique_ptr<DataDirectory> held)
            .ttl_days = static_cast<int>(settings.cdr_ttl_days),
            .conventions = {settings.cdr_region, settings.cdr_timezone, settings.cdr_date_format}}) {
   router.add_types(api_types);
+  guard.protect(router);
   camel.add_routes(router, [this] {
     if (writer_) writer_->await_attempt();
   });
@@ -74,7 +78,11 @@ Service::Service(Settings given, std::unique_ptr<DataDirectory> held)
   add_status_routes(*this);
   add_database_routes(*this);
   http::add_openapi_routes(router);
-  router.add({.method = "GET", .path = "/{path...}", .lane = http::Lane::Ingest, .handler = http::answer(web_ui)});
+  router.add({.method = "GET",
+              .path = "/{path...}",
+              .lane = http::Lane::Ingest,
+              .role = http::Role::Anyone,
+              .handler = http::answer(web_ui)});
 }
 
 Service::~Service() {

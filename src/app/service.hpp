@@ -3,6 +3,7 @@
 #include <optional>
 #include <thread>
 
+#include "access/guard.hpp"
 #include "app/data_directory.hpp"
 #include "app/settings.hpp"
 #include "app/topic_reader.hpp"
@@ -39,6 +40,7 @@ class Service {
   const std::unique_ptr<DataDirectory> directory;
   prometheus::Registry metrics;
   const landing::Masker masker;
+  access::Guard guard;
   camel::Tables tables;
   const std::unique_ptr<clickhouse::Engine> engine;
   clickhouse::Database database;

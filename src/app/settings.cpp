@@ -26,13 +26,21 @@ using Map = std::map<std::string, std::string> Settings::*;
 
 struct Setting {
   std::string_view key;
-  std::variant<std::string Settings::*, Number, Map> target;
+  std::variant<std::string Settings::*, Number, Map, bool Settings::*> target;
   std::string_view default_value;
   std::string_view meaning;
 };
 
 constexpr auto settings = std::to_array<Setting>({
-    {"server.listen", &Settings::listen, "127.0.0.1:8081", "A loopback address; port 0 takes a free one"},
+    {"server.listen", &Settings::listen, "127.0.0.1:8081",
+     "Beyond loopback it needs a token and TLS; port 0 takes a free one"},
+    {"server.tls-cert", &Settings::tls_certificate, "", "A PEM file of the certificate and its chain, to serve HTTPS"},
+    {"server.tls-key", &Settings::tls_key, "", "A PEM file of its key"},
+    {"server.tls-proxy", &Settings::tls_proxy, "false", "`true` declares that a proxy in front does the TLS"},
+    {"server.max-connections", Number{&Settings::max_connections}, "10000",
+     "Beyond it, the longest idle one is closed"},
+    {"server.read-timeout-ms", Number{&Settings::read_timeout, 1, day_ms}, "10000",
+     "How long a request's headers may take, and its body may pause"},
     {"data-dir", &Settings::data_directory, "./wadi-data", "Holds the spool and the embedded database"},
     {"tenant", &Settings::tenant, "default", "Any other name is added to each database's, as in `wadi_acme`"},
     {"clickhouse.url", &Settings::clickhouse_url, "",
@@ -91,6 +99,11 @@ void assign(Settings& values, std::string_view key, std::string_view text, std::
   const auto* setting = std::ranges::find(settings, key, &Setting::key);
   if (setting == settings.end())
     fail(Fault::Invalid, "{}: unknown setting '{}'; `wadi settings` lists them", origin, key);
+  if (const auto* flag = std::get_if<bool Settings::*>(&setting->target)) {
+    if (text != "true" && text != "false") fail(Fault::Invalid, "{}: {} must be true or false", origin, key);
+    values.** flag = text == "true";
+    return;
+  }
   const auto* number = std::get_if<Number>(&setting->target);
   if (number == nullptr) {
     values.*std::get<0>(setting->target) = text;

@@ -13,6 +13,11 @@ namespace wadi::app {
 /// The table in settings.cpp gives each one's key, default and meaning.
 struct Settings {
   std::string listen;
+  std::string tls_certificate;
+  std::string tls_key;
+  bool tls_proxy = false;
+  std::int64_t max_connections = 0;
+  Millis read_timeout = 0;
   std::string data_directory;
   std::string tenant;
   std::string clickhouse_url;

@@ -12,13 +12,16 @@ json::object component(const std::string& problem) {
   return {{"status", "DOWN"}, {"error", problem}};
 }
 
-http::Response health(const Service& service) {
+http::Response health(const Service& service, const http::Request& request) {
   const std::string clickhouse = service.database.problem();
   const std::string ingestion = service.ingestion_problem();
   const bool is_up = clickhouse.empty() && ingestion.empty();
-  const json::object components{{"clickhouse", component(clickhouse)}, {"ingestion", component(ingestion)}};
-  return http::json_response(json::object{{"status", is_up ? "UP" : "DOWN"}, {"components", components}},
-                             is_up ? 200 : 503);
+  json::object body{{"status", is_up ? "UP" : "DOWN"}};
+  // The causes name hosts and paths.
+  if (request.caller.acts_as(http::Role::Viewer)) {
+    body["components"] = {{"clickhouse", component(clickhouse)}, {"ingestion", component(ingestion)}};
+  }
+  return http::json_response(body, is_up ? 200 : 503);
 }
 
 json::value status(Service& service) {
@@ -83,7 +86,8 @@ void add_status_routes(Service& service) {
                           .response = "Health",
                           .lane = http::Lane::Immediate,
                           .needs_protocol_header = false,
-                          .handler = http::answer([&](const auto&) { return health(service); })});
+                          .role = http::Role::Anyone,
+                          .handler = http::answer([&](const auto& request) { return health(service, request); })});
   service.router.add_api({.method = "GET",
                           .path = "/status",
                           .summary = "System: Each feed's counts and lag",

@@ -66,8 +66,9 @@ void Camel::add_routes(http::Router& router, std::function<void()> await_writer)
 
 void Camel::add_data_routes(http::Router& router) {
   const auto add = [&](const landing::Feed& feed, const std::string& type, auto make_decoder) {
-    router.add_api(intake_.route(feed, type, [this, make_decoder](Millis received_at) {
-      return make_decoder(DecoderContext{intake_.masker(), agents_.roster(), tables_.raw_retention, received_at});
+    router.add_api(intake_.route(feed, type, [this, make_decoder](Millis received_at, const http::Caller& caller) {
+      return make_decoder(
+          DecoderContext{intake_.masker(), agents_.roster(), tables_.raw_retention, caller, received_at});
     }));
   };
   add(feeds_.executions, "ExecutionInput", make_execution_decoder);

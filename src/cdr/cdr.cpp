@@ -111,7 +111,9 @@ void Cdr::prepare_if_present() {
 
 void Cdr::add_routes(http::Router& router, Store store) {
   router.add_types(api_types);
-  router.add_api(intake_.route(direct_feed_, "CallRecordInput", [this](Millis received_at) {
+  router.add_api(intake_.route(direct_feed_, "CallRecordInput", [this](Millis received_at, const http::Caller& caller) {
+    // Call records belong to no application.
+    caller.require_application("");
     return std::make_unique<RequestDecoder>(normaliser_, received_at);
   }));
   add_report_routes(router, {.engine = database_, .table = tables_.records, .numbers = normaliser_.phone_numbers()});

@@ -93,8 +93,8 @@ void send(http::ApiClient& api, Millis from, Millis to, const std::stop_token& s
 
 }  // namespace
 
-void run_demo(const std::string& url, const std::stop_token& stop) try {
-  http::ApiClient api(url, minute_ms);
+void run_demo(const http::ApiAddress& server, const std::stop_token& stop) try {
+  http::ApiClient api(server, minute_ms);
   const Millis start = floor_to(now(), slot);
   for (Millis to = start; to > start - history && !stop.stop_requested(); to -= history_piece) {
     send(api, to - history_piece, to, stop);

@@ -1,1 +1,1 @@
-wadi_library(http wadi_base yaml-cpp)
+wadi_library(http wadi_base yaml-cpp OpenSSL::SSL)

@@ -7,13 +7,15 @@
 
 namespace wadi::http {
 
-ApiClient::ApiClient(std::string url, Millis timeout) {
+ApiClient::ApiClient(const ApiAddress& address, Millis timeout) {
+  std::string url = address.url;
   if (url.ends_with('/')) url.pop_back();
-  send_ = [url, client = std::make_shared<HttpClient>(HttpClientOptions{.timeout = timeout})](
-              const std::string& method, const std::string& target, std::string_view body) {
+  std::vector<std::string> headers{fmt::format("{}: 1", protocol_header), "Content-Type: application/json"};
+  if (!address.token.empty()) headers.push_back(fmt::format("Authorization: Bearer {}", trim(address.token)));
+  const auto client = std::make_shared<HttpClient>(HttpClientOptions{.timeout = timeout, .ca_file = address.ca_file});
+  send_ = [url, headers, client](const std::string& method, const std::string& target, std::string_view body) {
     try {
-      return client->send(method, url + target, body,
-                          {fmt::format("{}: 1", protocol_header), "Content-Type: application/json"});
+      return client->send(method, url + target, body, headers);
     } catch (const Error& error) {
       fail(Fault::Unavailable, "the server at {} does not answer: {}; check that `wadi serve` runs there", url,
            error.what());
@@ -25,13 +27,12 @@ ApiClient::ApiClient(const Router& router) {
   send_ = [&router](const std::string& method, const std::string& target, std::string_view body) {
     Request request{.method = method, .target = target, .headers = {{lower_ascii(protocol_header), "1"}}};
     request.body.append(body);
+    request.caller = Caller::owner();
     std::promise<Response> answered;
-    if (auto route = router.resolve(request)) {
-      dispatch(**route, request, [&](Response response) { answered.set_value(std::move(response)); });
-    } else {
-      answered.set_value(std::move(route.error()));
-    }
-    Response response = answered.get_future().get();
+    auto route = router.resolve(request);
+    if (route) dispatch(**route, request, [&](Response response) { answered.set_value(std::move(response)); });
+    Response response = route ? answered.get_future().get() : std::move(route.error());
+    if (route) router.gate().record(**route, request, response);
     return HttpReply{.status = response.status, .body = std::move(response.body)};
   };
 }

@@ -8,10 +8,19 @@
 
 namespace wadi::http {
 
+/// A server, and what it takes to call it.
+struct ApiAddress {
+  std::string url;
+  std::string token;
+  std::string ca_file;
+};
+
 /// Calls Wadi's API, in another process or in this one.
 class ApiClient {
  public:
-  ApiClient(std::string url, Millis timeout);
+  ApiClient(const ApiAddress& address, Millis timeout);
+
+  /// As the data directory's owner.
   explicit ApiClient(const Router& router);
 
   /// `path` is below /api/v1. Gives the body of a successful answer; any other throws with the server's message.

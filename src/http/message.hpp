@@ -11,6 +11,7 @@
 #include "base/bytes.hpp"
 #include "base/json.hpp"
 #include "http/arguments.hpp"
+#include "http/caller.hpp"
 
 namespace wadi::http {
 
@@ -27,6 +28,13 @@ struct Request {
 
   /// The `{placeholders}` of the route's path, and the query's parameters. The router fills them.
   Arguments arguments;
+
+  /// The address that it comes from; empty for a command in this process.
+  std::string peer;
+  bool is_at_owners_port = false;
+  Caller caller;
+  /// A route sets this to have the request in the audit log, or to add to its line.
+  std::string audit_note;
 
   [[nodiscard]] std::string_view header(std::string_view name) const;
 

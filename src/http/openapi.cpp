@@ -112,6 +112,11 @@ json::object operation_of(const Route& route, const json::object& types) {
                          {"parameters", parameters_of(route, types)},
                          {"responses", json::object{{std::to_string(route.status), success}, {"default", failure}}}};
   if (!route.body.empty()) operation["requestBody"] = json::object{{"content", content_of(route.body)}};
+  if (route.needed_role() == Role::Anyone) {
+    operation["security"] = json::array();
+  } else {
+    operation["description"] = fmt::format("Once a token exists, needs the role {}.", name_of(route.needed_role()));
+  }
   return operation;
 }
 
@@ -129,10 +134,12 @@ json::object openapi_document(const Router& router) {
     auto& path = paths.emplace(route.path, json::object()).first->value().as_object();
     path[lower_ascii(route.method)] = operation_of(route, types);
   }
+  const json::object schemes{{"token", json::object{{"type", "http"}, {"scheme", "bearer"}}}};
   return {{"openapi", "3.1.0"},
           {"info", {{"title", "Wadi"}, {"version", WADI_VERSION}}},
+          {"security", json::array{json::object{{"token", json::array()}}}},
           {"paths", std::move(paths)},
-          {"components", json::object{{"schemas", std::move(types)}}}};
+          {"components", json::object{{"schemas", std::move(types)}, {"securitySchemes", schemes}}}};
 }
 
 void add_openapi_routes(Router& router) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "http/access.hpp"
 #include "http/message.hpp"
 
 namespace wadi::http {
@@ -28,7 +29,7 @@ using Handler = std::function<void(Request&, Reply)>;
 Handler answer(std::function<Response(Request&)> make_response);
 Handler answer_json(std::function<json::value(const Arguments&)> make_body);
 
-/// The one declaration of an endpoint, which drives both dispatch and the OpenAPI document.
+/// The one declaration of an endpoint, which drives dispatch, access control and the OpenAPI document.
 struct Route {
   std::string method;
   /// `{name}` matches one segment, and a final `{name...}` the rest of the path.
@@ -42,7 +43,11 @@ struct Route {
   unsigned status = 200;
   Lane lane = Lane::Query;
   bool needs_protocol_header = true;
+  std::optional<Role> role;
   Handler handler;
+
+  /// A route that names no role is closed: reading takes a viewer, and anything else an admin.
+  [[nodiscard]] Role needed_role() const { return role.value_or(method == "GET" ? Role::Viewer : Role::Admin); }
 };
 
 class Router {
@@ -55,6 +60,10 @@ class Router {
 
   /// Adds a YAML file of types; openapi.hpp gives the notation.
   void add_types(std::string_view yaml) { type_files_.push_back(yaml); }
+
+  /// Must come before any request.
+  void set_gate(Gate& gate) { gate_ = &gate; }
+  [[nodiscard]] Gate& gate() const { return *gate_; }
 
   /// Rewrites an error response, given its message.
   using ErrorFormat = std::function<void(const Request&, const std::string& message, Response&)>;
@@ -70,6 +79,7 @@ class Router {
   [[nodiscard]] const std::vector<std::string_view>& type_files() const { return type_files_; }
 
  private:
+  Gate* gate_ = nullptr;
   std::deque<Route> routes_;
   std::vector<std::vector<std::string>> patterns_;
   std::vector<std::string_view> type_files_;

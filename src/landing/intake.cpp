@@ -25,6 +25,7 @@ http::Route Intake::route(const Feed& feed, const std::string& record_type, Make
           .response = "Receipt",
           .status = 202,
           .lane = http::Lane::Ingest,
+          .role = http::Role::Agent,
           .handler = [this, &feed, make = std::move(make_decoder)](http::Request& request, const http::Reply& reply) {
             receive(feed, make, request, reply);
           }};
@@ -35,7 +36,7 @@ void Intake::receive(const Feed& feed, const MakeDecoder& make_decoder, http::Re
   request.decompress();
   Submission submission = spool_.new_submission();
   submission.reserve(request.body.size() / 2);
-  const auto decoder = make_decoder(submission.received_at());
+  const auto decoder = make_decoder(submission.received_at(), request.caller);
   json::array rejected;
   const auto take = [&](const Field& record) {
     submission.add(feed.id(), [&](Bytes& output) { decoder->decode(record, output); });

@@ -30,7 +30,7 @@ class JsonDecoder {
 /// The way in for records that arrive over HTTP.
 class Intake {
  public:
-  using MakeDecoder = std::function<std::unique_ptr<JsonDecoder>(Millis received_at)>;
+  using MakeDecoder = std::function<std::unique_ptr<JsonDecoder>(Millis received_at, const http::Caller& caller)>;
 
   Intake(Spool& spool, const Masker& masker, prometheus::Registry& metrics);
 

@@ -19,5 +19,8 @@ class WadiAtFixedAddress(Wadi):
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with WadiAtFixedAddress(tmp_path_factory.mktemp("wadi"), QUICK_FLUSH) as wadi:
+    """It has tokens, so whatever arrives was sent with one."""
+    wadi = WadiAtFixedAddress(tmp_path_factory.mktemp("wadi"), QUICK_FLUSH)
+    wadi.token = wadi.create_token("admin")
+    with wadi:
         yield wadi

@@ -11,16 +11,17 @@ from tests.camel_e2e.orders import Order
 from tests.harness.build import REPOSITORY
 from tests.harness.client import Client
 from tests.harness.process import Service, free_port
-from tests.harness.wadi import child_environment
+from tests.harness.wadi import Wadi, child_environment
 
 BUILD_AND_START_SECONDS = 600
 
 
 class Shop(Service):
-    def __init__(self, directory: Path, mode: str, wadi_url: str) -> None:
+    def __init__(self, directory: Path, mode: str, wadi: Wadi) -> None:
         super().__init__(directory / "shop.log")
         self._mode = mode
-        self._wadi_url = wadi_url
+        self._wadi_url = wadi.url
+        self._token = wadi.create_token("agent")
         self.storefront_port = free_port()
         self.warehouse_port = free_port()
 
@@ -28,7 +29,7 @@ class Shop(Service):
         ports = ["--storefront-port", str(self.storefront_port), "--warehouse-port", str(self.warehouse_port)]
         run = [str(REPOSITORY / "examples/shop/run"), self._mode, "--url", self._wadi_url, "--orders", "0", *ports]
         # A process group of its own lets kill() reach Maven and both JVMs.
-        self._spawn(["setsid", *run], child_environment(None))
+        self._spawn(["setsid", *run], child_environment({"WADI_TOKEN": self._token}))
         try:
             self._wait_while_running(lambda: "The shop is open" in self.log(), "it opened", BUILD_AND_START_SECONDS)
         except BaseException:

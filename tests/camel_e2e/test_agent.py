@@ -24,7 +24,7 @@ def wait_for_outages(shop, count):
 
 @pytest.fixture(scope="module")
 def shop(server, tmp_path_factory):
-    with Shop(tmp_path_factory.mktemp("shop"), "agent", server.url) as shop:
+    with Shop(tmp_path_factory.mktemp("shop"), "agent", server) as shop:
         shop.place(ORDERS[:14])
         wait_for_runs_of(server, ORDERS[:14])
 

@@ -20,7 +20,7 @@ RUNS = [run for order in ORDERS for run in order.runs()]
 @pytest.fixture(scope="module")
 def route_names(server, tmp_path_factory):
     """Runs the shop to its end. The spans carry no route id, so Wadi names each route by its endpoint."""
-    with Shop(tmp_path_factory.mktemp("shop"), "otel", server.url) as shop:
+    with Shop(tmp_path_factory.mktemp("shop"), "otel", server) as shop:
         shop.place(ORDERS)
         # The exporter's shutdown does not wait for Camel's, so everything must have arrived before.
         wait_for_runs_of(server, ORDERS)

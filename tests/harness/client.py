@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import ssl
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -47,7 +48,10 @@ class Response:
 class Client:
     """Opens a connection for each request, so threads can share it and it outlives its server's restarts."""
 
-    def __init__(self, base_url: str, headers: Headers | None = None, timeout: float = 120) -> None:
+    def __init__(
+        self, base_url: str, headers: Headers | None = None, timeout: float = 120, ca_file: object = None
+    ) -> None:
+        self._tls = ssl.create_default_context(cafile=str(ca_file)) if ca_file else None
         self._base = urlsplit(base_url)
         self._headers = dict(headers or {})
         self._timeout = timeout
@@ -74,7 +78,11 @@ class Client:
         all_headers = {"Content-Type": content_type, **self._headers, **(headers or {})}
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
 
-        connection = http.client.HTTPConnection(self._base.netloc, timeout=self._timeout)
+        connection = (
+            http.client.HTTPSConnection(self._base.netloc, timeout=self._timeout, context=self._tls)
+            if self._base.scheme == "https"
+            else http.client.HTTPConnection(self._base.netloc, timeout=self._timeout)
+        )
         try:
             connection.connect()
             # A server may answer 413 and stop reading; that answer is still there to be read.

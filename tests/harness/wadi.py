@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from tests.harness.build import built
 from tests.harness.client import Client
-from tests.harness.commands import failure_of
+from tests.harness.commands import failure_of, output_of
 from tests.harness.process import Service
 from tests.harness.records import Record, json_lines
 from tests.harness.rows import Queryable
@@ -16,6 +16,10 @@ from tests.harness.rows import Queryable
 PROTOCOL_HEADER = {"X-Cameleer-Protocol-Version": "1"}
 
 Settings = Mapping[str, object]
+
+
+def bearer(token: str | None) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token}"} if token else {}
 
 
 def child_environment(extra: Mapping[str, str] | None) -> dict[str, str]:
@@ -57,6 +61,8 @@ class Wadi(Service, Queryable):
         self.arguments = list(arguments)
         self.environment = dict(environment or {})
         self.launcher: list[str] = []  # A command that executes the server in its own process, such as `env`.
+        self.listen = "127.0.0.1:0"
+        self.token: str | None = None  # What `api` sends.
         self.url = ""
 
     @property
@@ -72,12 +78,14 @@ class Wadi(Service, Queryable):
     @property
     def api(self) -> Client:
         """Paths are relative to /api/v1, and requests carry the protocol header."""
-        return Client(f"{self.url}/api/v1", PROTOCOL_HEADER)
+        return Client(
+            f"{self.url}/api/v1", PROTOCOL_HEADER | bearer(self.token), ca_file=self.settings.get("server.tls-cert")
+        )
 
     @property
     def http(self) -> Client:
         """Paths are relative to the root, and requests carry no extra header."""
-        return Client(self.url)
+        return Client(self.url, ca_file=self.settings.get("server.tls-cert"))
 
     def start(self) -> Self:
         return self.launch().wait_until_serving()
@@ -85,14 +93,14 @@ class Wadi(Service, Queryable):
     def launch(self) -> Self:
         """Starts the process and returns at once."""
         (self.data_dir / "server-url").unlink(missing_ok=True)
-        command = [str(built("bin/wadi")), "serve", "--listen", "127.0.0.1:0", *self._options(), *self.arguments]
+        command = [str(built("bin/wadi")), "serve", "--listen", self.listen, *self._options(), *self.arguments]
         self._spawn([*self.launcher, *command], child_environment(self.environment))
         return self
 
     def wait_until_serving(self) -> Self:
         url_file = self.data_dir / "server-url"
         self._wait_for_start(lambda: url_file.exists() and url_file.read_text())
-        self.url = url_file.read_text().strip().rstrip("/")
+        self.url = url_file.read_text().strip().rstrip("/").replace("//0.0.0.0:", "//127.0.0.1:")
         return self
 
     def restart(self) -> Self:
@@ -104,9 +112,12 @@ class Wadi(Service, Queryable):
         """Runs a command on this server's data directory with its settings, whether it is serving or not."""
         return run_wadi(*arguments, *self._options(), cwd=self.directory, environment=self.environment, stdin=stdin)
 
+    def create_token(self, role: str, *options: str) -> str:
+        return output_of(self.cli("token", "create", "--role", role, *options)).strip()
+
     def refusal_to_start(self) -> str:
         """The message of a server that must not start."""
-        return failure_of(self.cli("serve", "--listen", "127.0.0.1:0", *self.arguments))
+        return failure_of(self.cli("serve", "--listen", self.listen, *self.arguments))
 
     def get(self, path: str, params: Mapping[str, Any] | None = None, **more_params: Any) -> Any:
         """The JSON of a request that must succeed."""

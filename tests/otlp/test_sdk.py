@@ -20,6 +20,8 @@ from tests.otlp.exports import found, outline
 
 def test_traces_logs_and_metrics(wadi, monkeypatch):
     monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", wadi.url)
+    wadi.token, sender = wadi.create_token("admin"), wadi.create_token("agent", "--application", "billing")
+    monkeypatch.setenv("OTEL_EXPORTER_OTLP_HEADERS", f"Authorization=Bearer%20{sender}")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     resource = Resource.create({"service.name": "billing", "service.instance.id": "pod-1"})
     traces, logs = TracerProvider(resource=resource), LoggerProvider(resource=resource)

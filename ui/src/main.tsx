@@ -9,13 +9,16 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { RouterProvider } from "@tanstack/react-router";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { RequireSignIn } from "./access/SignIn";
 import { queryClient } from "./api/queries";
 import { router } from "./router";
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
-      <RouterProvider router={router} />
+      <RequireSignIn>
+        <RouterProvider router={router} />
+      </RequireSignIn>
     </QueryClientProvider>
   </StrictMode>,
 );

@@ -29,6 +29,11 @@ Roster::Roster(std::filesystem::path path) : path_(std::move(path)) {
   }
 }
 
+bool Roster::knows(std::string_view instance) const {
+  const std::scoped_lock lock(entries_mutex_);
+  return entries_.contains(instance);
+}
+
 Owner Roster::owner_of(std::string_view instance) const {
   const std::scoped_lock lock(entries_mutex_);
   const auto found = entries_.find(instance);

@@ -17,6 +17,8 @@ class Roster {
  public:
   explicit Roster(std::filesystem::path path);
 
+  [[nodiscard]] bool knows(std::string_view instance) const;
+
   /// The default owner for an unknown instance.
   [[nodiscard]] Owner owner_of(std::string_view instance) const;
 

@@ -19,6 +19,12 @@ std::optional<Owner> owner_named(const Arguments& arguments) {
   return std::nullopt;
 }
 
+/// A token for one application may neither name another, nor touch an instance of another.
+void check_rights(Agents& agents, const http::Caller& caller, const Arguments& arguments, const std::string& instance) {
+  if (const auto named = owner_named(arguments)) caller.require_application(named->application);
+  if (agents.roster().knows(instance)) caller.require_application(agents.roster().owner_of(instance).application);
+}
+
 json::value acknowledge(Agents& agents, const std::optional<Agent>& agent, const std::string& instance) {
   if (!agent) fail(Fault::NotFound, "there is no agent {}; register it first", instance);
   agents.record(*agent);
@@ -26,10 +32,12 @@ json::value acknowledge(Agents& agents, const std::optional<Agent>& agent, const
                       {"heartbeatIntervalMs", agents.registry().timings().heartbeat_interval}};
 }
 
-json::value enrol(Agents& agents, const Arguments& arguments) {
+json::value enrol(Agents& agents, const http::Caller& caller, const Arguments& arguments) {
   const bool uses_alias = !arguments.text("instanceId") && arguments.text("agentId");
   const std::string instance = arguments.required(uses_alias ? "agentId" : "instanceId");
-  const Owner fallback{arguments.text("environmentId").value_or(std::string(default_name)), std::string(default_name)};
+  check_rights(agents, caller, arguments, instance);
+  const Owner fallback{arguments.text("environmentId").value_or(std::string(default_name)),
+                       caller.application.empty() ? std::string(default_name) : caller.application};
   Agent agent{.instance = instance,
               .owner = owner_named(arguments).value_or(fallback),
               .version = arguments.text("version").value_or(""),
@@ -38,7 +46,7 @@ json::value enrol(Agents& agents, const Arguments& arguments) {
   return acknowledge(agents, agents.registry().enrol(std::move(agent), now()), instance);
 }
 
-json::value heartbeat(Agents& agents, const Arguments& arguments) {
+json::value heartbeat(Agents& agents, const http::Caller& caller, const Arguments& arguments) {
   std::map<std::string, std::string> states;
   for (const std::string& pair : arguments.all("routeStates")) {
     const auto colon = pair.rfind(':');
@@ -46,11 +54,13 @@ json::value heartbeat(Agents& agents, const Arguments& arguments) {
     states[pair.substr(0, colon)] = pair.substr(colon + 1);
   }
   const std::string instance = arguments.required("id");
+  check_rights(agents, caller, arguments, instance);
   return acknowledge(agents, agents.registry().heartbeat(instance, owner_named(arguments), states, now()), instance);
 }
 
-json::value deregister(Agents& agents, const Arguments& arguments) {
+json::value deregister(Agents& agents, const http::Caller& caller, const Arguments& arguments) {
   const std::string instance = arguments.required("id");
+  check_rights(agents, caller, arguments, instance);
   return acknowledge(agents, agents.registry().deregister(instance, now()), instance);
 }
 
@@ -133,7 +143,11 @@ void add_agent_routes(http::Router& router, Engine& engine, Agents& agents) {
                     .body = body,
                     .response = "Registered",
                     .lane = http::Lane::Ingest,
-                    .handler = http::answer_json(std::bind_front(action, std::ref(agents)))});
+                    .role = http::Role::Agent,
+                    .handler = http::answer([&agents, action](http::Request& request) {
+                      request.arguments.add_members(request.json_body());
+                      return http::json_response(action(agents, request.caller, request.arguments));
+                    })});
   };
   post("/agents/register", "Agents: Register an instance", "Registration", enrol);
   post("/agents/{id}/heartbeat", "Agents: Say that it lives, and how its routes are", "Heartbeat", heartbeat);

@@ -23,7 +23,7 @@ constexpr Millis heartbeat_interval = 15 * second_ms;
 
 class Demo {
  public:
-  Demo(const std::string& url, std::stop_token stop) : api_(url, minute_ms), stop_(std::move(stop)) {
+  Demo(const http::ApiAddress& server, std::stop_token stop) : api_(server, minute_ms), stop_(std::move(stop)) {
     for (const Route& route : routes_) {
       for (int number = 1; number <= route.instances; ++number) instances_[route.instance(number)].push_back(&route);
     }
@@ -106,9 +106,9 @@ class Demo {
 
 }  // namespace
 
-void run_demo(const std::string& url, const std::stop_token& stop) {
+void run_demo(const http::ApiAddress& server, const std::stop_token& stop) {
   try {
-    Demo(url, stop).run();
+    Demo(server, stop).run();
   } catch (const std::exception& error) {
     spdlog::error("the demo has stopped: {}", error.what());
   }

@@ -32,6 +32,7 @@ void SenderDecoder::add_defaults() {
     known = owner_by_instance_.emplace(instance, &owner).first;
   }
   if (sender_.environment.empty()) sender_.environment = known->second->environment;
+  if (sender_.application.empty()) sender_.application = context_.caller.application;
   if (sender_.application.empty()) sender_.application = known->second->application;
 }
 

@@ -17,6 +17,7 @@ struct DecoderContext {
   const landing::Masker& masker;
   const Roster& agents;
   const clickhouse::Retention& retention;
+  const http::Caller& caller;
   Millis received_at = 0;
 };
 
@@ -46,6 +47,7 @@ class SenderDecoder : public landing::JsonDecoder {
   Sender read_sender(const landing::Members<Slot>& members) {
     sender_ = {members[Slot::Environment].label(), members[Slot::Application].label(), members[Slot::Instance].label()};
     if (sender_.environment.empty() || sender_.application.empty()) add_defaults();
+    context_.caller.require_application(sender_.application);
     return sender_;
   }
 

@@ -6,11 +6,13 @@
 
 namespace wadi::camel::otlp {
 
-Export::Export(landing::Intake& intake, const landing::Feed& feed, const clickhouse::Retention& retention)
+Export::Export(landing::Intake& intake, const landing::Feed& feed, const clickhouse::Retention& retention,
+               const http::Caller& caller)
     : writer(intake.masker()),
       intake_(intake),
       feed_(feed),
       retention_(retention),
+      caller_(caller),
       submission_(intake.spool().new_submission()) {}
 
 void Export::for_each_item(std::string_view request, const std::function<void(std::string_view)>& read_item) {
@@ -35,7 +37,9 @@ void Export::read_sender(std::string_view resource) {
     if (name == "deployment.environment.name") sender_.environment = value();
     if (name == "deployment.environment" && sender_.environment.empty()) sender_.environment = value();
   });
+  if (sender_.application.empty()) sender_.application = caller_.application;
   if (sender_.application.empty()) sender_.application = default_name;
+  caller_.require_application(sender_.application);
   if (sender_.environment.empty()) sender_.environment = default_name;
 }
 

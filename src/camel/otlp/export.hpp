@@ -10,7 +10,8 @@ namespace wadi::camel::otlp {
 /// One export request on its way into the spool.
 class Export {
  public:
-  Export(landing::Intake& intake, const landing::Feed& feed, const clickhouse::Retention& retention);
+  Export(landing::Intake& intake, const landing::Feed& feed, const clickhouse::Retention& retention,
+         const http::Caller& caller);
 
   /// Calls `read_item` with each span, log record or metric of the request.
   void for_each_item(std::string_view request, const std::function<void(std::string_view)>& read_item);
@@ -59,6 +60,7 @@ class Export {
   landing::Intake& intake_;
   const landing::Feed& feed_;
   const clickhouse::Retention& retention_;
+  const http::Caller& caller_;
   landing::Submission submission_;
   Texts envelope_texts_;
   Sender sender_;

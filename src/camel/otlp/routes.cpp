@@ -71,7 +71,7 @@ class Receiver {
     }
     request.decompress();
     try {
-      Export output(intake_, signal_.feed, retention_);
+      Export output(intake_, signal_.feed, retention_, request.caller);
       const std::string converted = type == json_type ? protobuf_from_json(request.body, signal_.request_type) : "";
       signal_.read(output, type == json_type ? converted : request.body.view());
       submit(output, success(signal_, output, type == json_type), reply);
@@ -85,7 +85,7 @@ class Receiver {
  private:
   /// The body itself is not kept: without its structure, its secrets cannot be found.
   void refuse(const landing::Rejection& rejection, const http::Request& request, const http::Reply& reply) const {
-    Export output(intake_, signal_.feed, retention_);
+    Export output(intake_, signal_.feed, retention_, request.caller);
     output.add_reject(rejection, fmt::format("({} bytes of {})", request.body.size(), media_type(request)));
     submit(output, http::error_response(400, output.first_reason()), reply);
   }
@@ -118,6 +118,7 @@ void wadi::camel::add_otlp_routes(http::Router& router, landing::Intake& intake,
                 .body = "any",
                 .response = "any",
                 .lane = http::Lane::Ingest,
+                .role = http::Role::Agent,
                 .handler = Receiver(signal, intake, feeds.spans.tables.raw_retention)});
   }
 }

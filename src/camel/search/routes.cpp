@@ -111,6 +111,7 @@ void add_search_routes(http::Router& router, Engine& engine) {
                   .summary = "Search: Find executions, with the filters in the body",
                   .body = "ExecutionSearch",
                   .response = "ExecutionPage",
+                  .role = http::Role::Viewer,
                   .handler = http::answer_json(std::bind_front(search, std::ref(engine)))});
   router.add_api(
       {.method = "GET",

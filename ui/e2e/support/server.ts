@@ -1,9 +1,10 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 
 const PROJECT_ROOT = resolve(import.meta.dirname, "../../..");
 const PROGRAM = resolve(PROJECT_ROOT, process.env.WADI_BUILD_DIR ?? "build/release", "bin/wadi");
@@ -11,6 +12,8 @@ const START_TIMEOUT_MS = 60_000;
 
 export interface Server {
   url: string;
+  /** Runs a command as the data directory's owner, and gives what it prints. */
+  command: (...words: string[]) => Promise<string>;
   stop: () => Promise<void>;
 }
 
@@ -31,12 +34,14 @@ export async function startServer(): Promise<Server> {
     await end;
     await rm(dataDirectory, { recursive: true, force: true });
   };
+  const command = async (...words: string[]) =>
+    (await promisify(execFile)(PROGRAM, [...words, "--data-dir", dataDirectory])).stdout.trim();
 
   const deadline = Date.now() + START_TIMEOUT_MS;
   while (!ended && Date.now() < deadline) {
     const url = (await readFile(join(dataDirectory, "server-url"), "utf8").catch(() => "")).trim();
     const health = url && (await fetch(`${url}/api/v1/health`).catch(() => undefined));
-    if (health && health.ok) return { url, stop };
+    if (health && health.ok) return { url, command, stop };
     await sleep(100);
   }
   await stop();

@@ -29,6 +29,10 @@ export function isWorthRetrying(error: Error): boolean {
   return error instanceof ApiError && (error.status === 0 || error.status === 503);
 }
 
+export function needsToken(error: Error | null): boolean {
+  return error instanceof ApiError && error.status === 401;
+}
+
 function urlOf(path: ApiPath, values: QueryValues): string {
   const query = Object.entries(values).filter(([name]) => !path.includes(`{${name}}`));
   const filled = path.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(String(values[name])));
@@ -39,15 +43,21 @@ interface RequestOptions {
   values?: QueryValues;
   body?: object;
   signal?: AbortSignal;
+  /** Only for signing in; the cookie stands for it from then on. */
+  token?: string;
 }
 
 /** Throws an ApiError unless the server answers with success. */
 export async function request(method: string, path: ApiPath, options: RequestOptions = {}): Promise<Response> {
-  const { values = {}, body, signal } = options;
+  const { values = {}, body, signal, token } = options;
   const response = await fetch(urlOf(path, values), {
     method,
     signal,
-    headers: { "X-Cameleer-Protocol-Version": "1", ...(body && { "Content-Type": "application/json" }) },
+    headers: {
+      "X-Cameleer-Protocol-Version": "1",
+      ...(body && { "Content-Type": "application/json" }),
+      ...(token && { Authorization: `Bearer ${token}` }),
+    },
     body: body && JSON.stringify(body),
   }).catch((cause: unknown) => {
     throw signal?.aborted ? cause : new ApiError("The server does not answer. Check that Wadi is running.", 0);

@@ -1,9 +1,18 @@
-import { QueryClient, queryOptions, useQuery, type Query } from "@tanstack/react-query";
+import { MutationCache, QueryCache, QueryClient, queryOptions, useQuery, type Query } from "@tanstack/react-query";
 import { useTimeRange } from "../view/useTimeRange";
 import { bucketsOf, windowOf } from "../view/timeRange";
-import { get, isWorthRetrying, type ApiPath, type Arguments } from "./client";
+import { get, isWorthRetrying, needsToken, type ApiPath, type Arguments } from "./client";
+
+/** A sign-in can end at any time. Reading the session again brings up the sign-in page. */
+function checkSession(error: Error): void {
+  if (needsToken(error)) void queryClient.invalidateQueries({ queryKey: ["/session"] }, { cancelRefetch: false });
+}
 
 export const queryClient = new QueryClient({
+  queryCache: new QueryCache({ onError: (error, { queryKey }) => queryKey[0] === "/session" || checkSession(error) }),
+  mutationCache: new MutationCache({
+    onError: (error, _values, _context, { meta }) => meta?.signsIn || checkSession(error),
+  }),
   defaultOptions: {
     queries: {
       staleTime: 10_000,

@@ -1,6 +1,310 @@
 // Generated from the server's OpenAPI document by `npm run api-types`.
 
 export interface paths {
+    "/api/v1/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Who is calling
+         * @description Once a token exists, needs the role viewer.
+         */
+        get: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Session"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        /**
+         * Sign in: set a cookie that stands for the request's token
+         * @description Once a token exists, needs the role viewer.
+         */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Session"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        /**
+         * Sign out
+         * @description Once a token exists, needs the role viewer.
+         */
+        delete: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The tokens, without their secrets
+         * @description Once a token exists, needs the role admin.
+         */
+        get: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Token"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        /**
+         * Create a token
+         * @description Once a token exists, needs the role admin.
+         */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["TokenRequest"];
+                };
+            };
+            responses: {
+                /** @description Success */
+                201: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["NewToken"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tokens/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Revoke a token, and sign out those who used it
+         * @description Once a token exists, needs the role admin.
+         */
+        delete: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path: {
+                    id: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/endpoints": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Every endpoint, with the role that it needs
+         * @description Once a token exists, needs the role admin.
+         */
+        get: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Endpoint"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/data/executions": {
         parameters: {
             query?: never;
@@ -10,7 +314,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Store executions: one, an array or JSON lines */
+        /**
+         * Store executions: one, an array or JSON lines
+         * @description Once a token exists, needs the role agent.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -61,7 +368,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Store diagrams: one, an array or JSON lines */
+        /**
+         * Store diagrams: one, an array or JSON lines
+         * @description Once a token exists, needs the role agent.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -112,7 +422,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Store metrics: one, an array or JSON lines */
+        /**
+         * Store metrics: one, an array or JSON lines
+         * @description Once a token exists, needs the role agent.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -163,7 +476,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Store logs: one, an array or JSON lines */
+        /**
+         * Store logs: one, an array or JSON lines
+         * @description Once a token exists, needs the role agent.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -214,7 +530,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Store OpenTelemetry traces: OTLP as protobuf or JSON */
+        /**
+         * Store OpenTelemetry traces: OTLP as protobuf or JSON
+         * @description Once a token exists, needs the role agent.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -263,7 +582,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Store OpenTelemetry logs: OTLP as protobuf or JSON */
+        /**
+         * Store OpenTelemetry logs: OTLP as protobuf or JSON
+         * @description Once a token exists, needs the role agent.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -312,7 +634,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Store OpenTelemetry metrics: OTLP as protobuf or JSON */
+        /**
+         * Store OpenTelemetry metrics: OTLP as protobuf or JSON
+         * @description Once a token exists, needs the role agent.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -359,7 +684,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Find executions */
+        /**
+         * Find executions
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -425,7 +753,10 @@ export interface paths {
             };
         };
         put?: never;
-        /** Find executions, with the filters in the body */
+        /**
+         * Find executions, with the filters in the body
+         * @description Once a token exists, needs the role viewer.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -474,7 +805,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Stream every match */
+        /**
+         * Stream every match
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -554,7 +888,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Suggest attribute keys */
+        /**
+         * Suggest attribute keys
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -610,7 +947,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Suggest an attribute's values */
+        /**
+         * Suggest an attribute's values
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query: {
@@ -667,7 +1007,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Find log lines, newest first */
+        /**
+         * Find log lines, newest first
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -732,7 +1075,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** One execution, with a page of its steps */
+        /**
+         * One execution, with a page of its steps
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -794,7 +1140,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Those of its environment that share its correlation id, oldest first */
+        /**
+         * Those of its environment that share its correlation id, oldest first
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -853,7 +1202,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Its log lines, oldest first */
+        /**
+         * Its log lines, oldest first
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -912,7 +1264,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Totals, with the previous day's and today's */
+        /**
+         * Totals, with the previous day's and today's
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -973,7 +1328,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Totals over time */
+        /**
+         * Totals over time
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -1036,7 +1394,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Each application's totals over time */
+        /**
+         * Each application's totals over time
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -1099,7 +1460,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Each route's totals over time */
+        /**
+         * Each route's totals over time
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -1162,7 +1526,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** SLA compliance by application or route */
+        /**
+         * SLA compliance by application or route
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -1224,7 +1591,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Totals by weekday and hour; the last 7 days by default */
+        /**
+         * Totals by weekday and hour; the last 7 days by default
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -1283,7 +1653,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The commonest errors */
+        /**
+         * The commonest errors
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -1345,7 +1718,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Totals by route or application */
+        /**
+         * Totals by route or application
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -1405,7 +1781,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Totals by step */
+        /**
+         * Totals by step
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -1463,7 +1842,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The stored SLA thresholds */
+        /**
+         * The stored SLA thresholds
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: never;
@@ -1495,7 +1877,10 @@ export interface paths {
                 };
             };
         };
-        /** Store the SLA threshold of an application or a route */
+        /**
+         * Store the SLA threshold of an application or a route
+         * @description Once a token exists, needs the role admin.
+         */
         put: {
             parameters: {
                 query?: never;
@@ -1532,7 +1917,10 @@ export interface paths {
             };
         };
         post?: never;
-        /** Remove a stored SLA threshold */
+        /**
+         * Remove a stored SLA threshold
+         * @description Once a token exists, needs the role admin.
+         */
         delete: {
             parameters: {
                 query: {
@@ -1582,7 +1970,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Register an instance */
+        /**
+         * Register an instance
+         * @description Once a token exists, needs the role agent.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -1633,7 +2024,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Say that it lives, and how its routes are */
+        /**
+         * Say that it lives, and how its routes are
+         * @description Once a token exists, needs the role agent.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -1686,7 +2080,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Say that it shuts down */
+        /**
+         * Say that it shuts down
+         * @description Once a token exists, needs the role agent.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -1733,7 +2130,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The agents and their states */
+        /**
+         * The agents and their states
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -1784,7 +2184,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Changes of state, newest first */
+        /**
+         * Changes of state, newest first
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -1839,7 +2242,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** An instance's metrics over time */
+        /**
+         * An instance's metrics over time
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -1901,7 +2307,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The versions of routes' diagrams, newest first */
+        /**
+         * The versions of routes' diagrams, newest first
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -1952,7 +2361,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** One diagram */
+        /**
+         * One diagram
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: never;
@@ -2001,7 +2413,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Applications and their routes */
+        /**
+         * Applications and their routes
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -2058,7 +2473,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The same routes as one list */
+        /**
+         * The same routes as one list
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -2118,7 +2536,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Delete all that an application has sent so far */
+        /**
+         * Delete all that an application has sent so far
+         * @description Once a token exists, needs the role admin.
+         */
         delete: {
             parameters: {
                 query?: {
@@ -2167,7 +2588,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Store cdr: one, an array or JSON lines */
+        /**
+         * Store cdr: one, an array or JSON lines
+         * @description Once a token exists, needs the role agent.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -2216,7 +2640,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Sessions, minutes and bytes over time, by service and radio type */
+        /**
+         * Sessions, minutes and bytes over time, by service and radio type
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -2279,7 +2706,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The busiest cells */
+        /**
+         * The busiest cells
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -2341,7 +2771,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The top subscribers, as callers */
+        /**
+         * The top subscribers, as callers
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -2403,7 +2836,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Termination causes */
+        /**
+         * Termination causes
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -2465,7 +2901,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** One number's records as caller and as callee, newest first */
+        /**
+         * One number's records as caller and as callee, newest first
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -2528,7 +2967,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** How numbers and times are read, and how long records are kept */
+        /**
+         * How numbers and times are read, and how long records are kept
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: never;
@@ -2620,7 +3062,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Each feed's counts and lag */
+        /**
+         * Each feed's counts and lag
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: never;
@@ -2667,7 +3112,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Metrics for Prometheus */
+        /**
+         * Metrics for Prometheus
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: never;
@@ -2714,7 +3162,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Run one read-only query; the answer is ClickHouse's, in the format asked */
+        /**
+         * Run one read-only query; the answer is ClickHouse's, in the format asked
+         * @description Once a token exists, needs the role admin.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -2765,7 +3216,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Create, migrate and verify the tables of every feed */
+        /**
+         * Create, migrate and verify the tables of every feed
+         * @description Once a token exists, needs the role admin.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -2808,7 +3262,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Disk use */
+        /**
+         * Disk use
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: never;
@@ -2855,7 +3312,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Rejected records with their reasons, newest first */
+        /**
+         * Rejected records with their reasons, newest first
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: {
@@ -2908,7 +3368,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** What a shorter retention would delete */
+        /**
+         * What a shorter retention would delete
+         * @description Once a token exists, needs the role admin.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -2959,7 +3422,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Shorten the retention, and delete what is older */
+        /**
+         * Shorten the retention, and delete what is older
+         * @description Once a token exists, needs the role admin.
+         */
         post: {
             parameters: {
                 query?: never;
@@ -3008,7 +3474,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** This document */
+        /**
+         * This document
+         * @description Once a token exists, needs the role viewer.
+         */
         get: {
             parameters: {
                 query?: never;
@@ -3106,7 +3575,8 @@ export interface components {
         Health: {
             /** @enum {string} */
             status: "UP" | "DOWN";
-            components: components["schemas"]["HealthComponents"];
+            /** @description Only for those who may read */
+            components?: components["schemas"]["HealthComponents"];
         };
         FeedStatus: {
             name: string;
@@ -3168,6 +3638,53 @@ export interface components {
             fromDays: number;
             toDays: number;
             expiringRows: number;
+        };
+        Session: {
+            /** @enum {string} */
+            role: "viewer" | "admin";
+            /** @description The token's */
+            name: string | null;
+            /** @description There are no tokens, so nobody signs in */
+            open: boolean;
+        };
+        TokenRequest: {
+            /** @enum {string} */
+            role: "agent" | "viewer" | "admin";
+            /** @description Who or what holds it */
+            name?: string;
+            /** @description The only application that an agent may send for */
+            application?: string;
+        };
+        Token: {
+            id: string;
+            /** @enum {string} */
+            role: "agent" | "viewer" | "admin";
+            name: string | null;
+            application: string | null;
+            /** Format: date-time */
+            createdAt: string;
+            revokedAt: string | null;
+        };
+        NewToken: {
+            id: string;
+            /** @enum {string} */
+            role: "agent" | "viewer" | "admin";
+            name: string | null;
+            application: string | null;
+            /** Format: date-time */
+            createdAt: string;
+            revokedAt: string | null;
+            /** @description Shown this once */
+            token: string;
+        };
+        Endpoint: {
+            method: string;
+            path: string;
+            /**
+             * @description An admin may call all of them
+             * @enum {string}
+             */
+            role: "anyone" | "agent" | "viewer" | "admin";
         };
         Sender: {
             /** @description Also applicationName or application. Defaults to the registered agent's, then to "default" */

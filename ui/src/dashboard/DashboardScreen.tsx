@@ -1,6 +1,7 @@
 import "./dashboard.css";
 
 import { List, Workflow } from "lucide-react";
+import { useMayManage } from "../access/session";
 import { ScreenTitle } from "../components/ScreenTitle";
 import { Loading } from "../components/States";
 import { StatusBadge } from "../components/Status";
@@ -21,6 +22,7 @@ import { TopErrors } from "./TopErrors";
 export function DashboardScreen() {
   const { env, app, route } = useViewState();
   const catalog = useCatalog();
+  const mayManage = useMayManage();
   if (catalog.isPending) return <Loading />;
   if (catalog.data?.length === 0) return <Welcome />;
 
@@ -38,8 +40,10 @@ export function DashboardScreen() {
           </>
         )}
         <div className="row push">
-          {application && !route && application.health !== "live" && <DismissButton application={application} />}
-          {app && <SlaButton application={app} />}
+          {mayManage && application && !route && application.health !== "live" && (
+            <DismissButton application={application} />
+          )}
+          {mayManage && app && <SlaButton application={app} />}
           {route && (
             <ViewLink to="/routes" className="button">
               <Workflow />

@@ -8,7 +8,7 @@ import { useExecutionSearch } from "../executions/useExecutionSearch";
 import { useClock } from "../view/clock";
 import { LONGEST_PRESET, stateOfRange } from "../view/timeRange";
 import { useOpenScreen, type Screen, type ViewState } from "../view/viewState";
-import { MENU } from "./screens";
+import { useMenu } from "./screens";
 import { useCatalog } from "./useCatalog";
 
 const TYPING_PAUSE_MS = 200;
@@ -24,8 +24,9 @@ interface Option {
 
 function usePlaceOptions(term: string): Option[] {
   const catalog = useCatalog().data ?? [];
+  const menu = useMenu();
   const places = [
-    ...MENU.map(({ to, label, Icon }) => ({ to, name: label, Icon, where: "Screen", change: undefined })),
+    ...menu.map(({ to, label, Icon }) => ({ to, name: label, Icon, where: "Screen", change: undefined })),
     ...catalog.flatMap(({ environment: env, slug: app, routes }) => [
       { to: "/" as const, name: app, Icon: Box, where: env, change: { env, app, route: undefined } },
       ...routes.map(({ routeId: route }) => ({

@@ -2,9 +2,10 @@ import "./shell.css";
 
 import { Outlet, useLocation } from "@tanstack/react-router";
 import { Moon, Sun } from "lucide-react";
+import { Account } from "../access/SignIn";
 import { ViewLink } from "../view/ViewLink";
 import { CatalogTree } from "./CatalogTree";
-import { MENU } from "./screens";
+import { useMenu } from "./screens";
 import { setTheme, useTheme } from "./theme";
 import { TopBar } from "./TopBar";
 
@@ -20,6 +21,7 @@ function ThemeButton() {
 
 export function Shell() {
   const { pathname } = useLocation();
+  const menu = useMenu();
   const section = pathname === "/execution" ? "/executions" : pathname;
   return (
     <div className="shell">
@@ -33,7 +35,7 @@ export function Shell() {
           <ThemeButton />
         </div>
         <nav aria-label="Screens">
-          {MENU.map(({ to, label, Icon }) => (
+          {menu.map(({ to, label, Icon }) => (
             <ViewLink key={to} to={to} className="menu-item" data-current={to === section}>
               <Icon />
               {label}
@@ -41,6 +43,7 @@ export function Shell() {
           ))}
         </nav>
         <CatalogTree />
+        <Account />
       </aside>
       <TopBar />
       <main tabIndex={0}>

@@ -9,9 +9,10 @@ import {
   Workflow,
   type LucideIcon,
 } from "lucide-react";
+import { useMayManage } from "../access/session";
 import type { Screen } from "../view/viewState";
 
-export const MENU: { to: Screen; label: string; Icon: LucideIcon }[] = [
+const MENU: { to: Screen; label: string; Icon: LucideIcon }[] = [
   { to: "/", label: "Dashboard", Icon: LayoutDashboard },
   { to: "/executions", label: "Executions", Icon: List },
   { to: "/routes", label: "Routes", Icon: Workflow },
@@ -21,6 +22,11 @@ export const MENU: { to: Screen; label: string; Icon: LucideIcon }[] = [
   { to: "/sql", label: "SQL", Icon: SquareTerminal },
   { to: "/system", label: "System", Icon: Server },
 ];
+
+export function useMenu() {
+  const mayManage = useMayManage();
+  return MENU.filter(({ to }) => mayManage || to !== "/sql");
+}
 
 /** The screen that shows a newly chosen scope, or undefined if the current one does. */
 export function screenForScope(pathname: string): Screen | undefined {

@@ -3,6 +3,7 @@ import "./sql.css";
 import { useQuery } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { useState, type KeyboardEvent } from "react";
+import { useMayManage } from "../access/session";
 import { SETTLED } from "../api/queries";
 import { CodeBlock } from "../components/Copy";
 import { ScreenTitle } from "../components/ScreenTitle";
@@ -88,7 +89,7 @@ function Editor({ query, onRun }: { query: string; onRun: (query: string) => voi
   );
 }
 
-export function SqlScreen() {
+function Workbench() {
   const { query = "" } = useViewState();
   const changeView = useChangeView();
   const result = useQuery({
@@ -136,5 +137,13 @@ export function SqlScreen() {
         {outcome()}
       </section>
     </div>
+  );
+}
+
+export function SqlScreen() {
+  return useMayManage() ? (
+    <Workbench />
+  ) : (
+    <Empty title="SQL needs an admin's token">You are signed in as a viewer.</Empty>
   );
 }

@@ -92,7 +92,7 @@ function DiskUse() {
 export function SystemScreen() {
   const health = useQuery({ queryKey: ["health"], queryFn: readHealth });
   const components = (["clickhouse", "ingestion"] as const).flatMap((key) =>
-    health.data && !health.error ? [{ name: COMPONENTS[key], ...health.data.components[key] }] : [],
+    health.data?.components && !health.error ? [{ name: COMPONENTS[key], ...health.data.components[key] }] : [],
   );
   return (
     <div className="screen">

@@ -1,0 +1,2 @@
+wadi_embed(api_types.yaml)
+wadi_library(access wadi_landing OpenSSL::Crypto)
