@@ -28,6 +28,11 @@ groups:
         for: 15m
         annotations:
           summary: "Records of {{ $labels.feed }} are rejected as {{ $labels.reason }}; see the table `rejects`"
+      - alert: WadiDiskFills
+        expr: predict_linear(wadi_disk_free_bytes[6h], 86400) < wadi_disk_min_free_bytes
+        for: 30m
+        annotations:
+          summary: At this rate, Wadi will refuse records within a day
       - alert: WadiSpoolDamaged
         expr: increase(wadi_spool_damaged_bytes_total[1h]) > 0
         annotations:

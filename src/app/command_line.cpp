@@ -121,6 +121,7 @@ int run_command_line(int argc, char** argv) {
                      import_options);
 
   add_token_commands(program, [&] { return options->target(); });
+  add_backup_commands(program, [&] { return options->target(); });
 
   program.add_subcommand("settings", "List the settings")->callback([] { std::cout << settings_reference(); });
 

@@ -20,6 +20,9 @@ std::unique_ptr<DataDirectory> DataDirectory::try_hold(const std::filesystem::pa
   }
   auto directory = std::make_unique<DataDirectory>(absolute(path));
   if (!directory->lock_.try_lock()) return nullptr;
+  if (exists(path / restoring_file)) {
+    fail(Fault::Conflict, "a restore into {} did not finish; delete the directory, and restore again", path.string());
+  }
   for (const auto name : {url_file, owner_file}) remove(path / name, error);
   return directory;
 }

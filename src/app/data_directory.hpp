@@ -13,6 +13,9 @@ namespace wadi::app {
 /// A data directory, held by this process alone for as long as this lives.
 class DataDirectory {
  public:
+  /// There for as long as a restore is not complete.
+  static constexpr std::string_view restoring_file = "restoring";
+
   /// Creates it if need be. Null if another process holds it.
   static std::unique_ptr<DataDirectory> try_hold(const std::filesystem::path& path);
 

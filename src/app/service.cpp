@@ -19,22 +19,12 @@ constexpr std::string_view api_types =
 /// Bounds the writer's memory, which is a few times this.
 constexpr std::uint64_t max_batch_bytes = 128 << 20;
 
-std::unique_ptr<clickhouse::Engine> make_engine(const Settings& settings, const DataDirectory& directory) {
-  const std::string database = settings.database(settings.clickhouse_database);
-  const clickhouse::Limits limits{settings.query_timeout, settings.query_memory, settings.databases()};
-  if (settings.clickhouse_url.empty()) return make_embedded_engine(directory.path() / "clickhouse", database, limits);
-  const HttpClientOptions options{.timeout = settings.clickhouse_timeout,
-                                  .user = settings.clickhouse_user,
-                                  .password = settings.clickhouse_password,
-                                  .ca_file = settings.clickhouse_ca_file};
-  return make_http_engine(settings.clickhouse_url, options, database, limits);
-}
-
 landing::SpoolOptions spool_options(const Settings& settings) {
   return {.capacity = {.records = static_cast<std::uint64_t>(settings.buffer_capacity),
                        .bytes = static_cast<std::uint64_t>(settings.buffer_bytes)},
           .batch = {.records = static_cast<std::uint64_t>(settings.batch_size), .bytes = max_batch_bytes},
-          .flush_interval = settings.flush_interval};
+          .flush_interval = settings.flush_interval,
+          .min_free_bytes = static_cast<std::uint64_t>(settings.min_free_bytes)};
 }
 
 /// The web UI keeps its state in the path, so every path that is not a file's gives its page. It holds no data, and
@@ -48,6 +38,24 @@ http::Response web_ui(const http::Request& request) {
 }
 
 }  // namespace
+
+std::unique_ptr<clickhouse::Engine> make_engine(const Settings& settings, const DataDirectory& directory) {
+  const std::string database = settings.database(settings.clickhouse_database);
+  const clickhouse::Limits limits{settings.query_timeout, settings.query_memory, settings.databases()};
+  if (settings.clickhouse_url.empty()) return make_embedded_engine(directory.path() / "clickhouse", database, limits);
+  const HttpClientOptions options{.timeout = settings.clickhouse_timeout,
+                                  .user = settings.clickhouse_user,
+                                  .password = settings.clickhouse_password,
+                                  .ca_file = settings.clickhouse_ca_file};
+  return make_http_engine(settings.clickhouse_url, options, database, limits);
+}
+
+kafka::Subscription cdr_subscription(const Settings& settings) {
+  return {.brokers = settings.kafka_brokers,
+          .properties = settings.kafka_properties,
+          .group = settings.database("wadi-cdr"),
+          .topics = {settings.cdr_topic}};
+}
 
 Service::Service(Settings given, std::unique_ptr<DataDirectory> held)
     : settings(std::move(given)),
@@ -77,6 +85,7 @@ Service::Service(Settings given, std::unique_ptr<DataDirectory> held)
   cdr.add_routes(router, [this](const landing::Batch& batch) { land_batch(destination({&cdr.direct_feed()}), batch); });
   add_status_routes(*this);
   add_database_routes(*this);
+  backups_.add_routes(router);
   http::add_openapi_routes(router);
   router.add({.method = "GET",
               .path = "/{path...}",
@@ -105,6 +114,7 @@ void Service::start() {
   if (!settings.cdr_topic.empty()) read_cdr_topic();
   chores_.push_back(run_periodically(second_ms, [this] { camel.watch_agents(); }));
   chores_.push_back(run_periodically(second_ms, [this] { camel.maintain_storage(); }));
+  chores_.push_back(run_periodically(10 * second_ms, [this] { backups_.tidy(); }));
   if (!settings.clickhouse_url.empty()) chores_.push_back(run_periodically(second_ms, [this] { database.check(); }));
 }
 
@@ -131,6 +141,7 @@ std::vector<landing::Feed*> Service::spooled_feeds() {
 }
 
 landing::Writer::Destination Service::destination(std::vector<landing::Feed*> feeds, std::function<void()> prepare) {
+  if (!prepare) prepare = [this] { require_room_to_store(); };
   return {.engine = database,
           .tenant = settings.tenant,
           .feeds = std::move(feeds),
@@ -139,14 +150,11 @@ landing::Writer::Destination Service::destination(std::vector<landing::Feed*> fe
 }
 
 void Service::read_cdr_topic() {
-  const kafka::Subscription subscription{.brokers = settings.kafka_brokers,
-                                         .properties = settings.kafka_properties,
-                                         .group = settings.database("wadi-cdr"),
-                                         .topics = {settings.cdr_topic}};
   const kafka::Consumer::Options options{
       .batch = {.records = static_cast<std::uint64_t>(settings.kafka_batch_size), .bytes = max_batch_bytes},
       .flush_interval = settings.flush_interval};
-  cdr_topic_.emplace(subscription, options, cdr.message_decoder(), destination({&cdr.kafka_feed()}), metrics);
+  cdr_topic_.emplace(cdr_subscription(settings), options, cdr.message_decoder(), destination({&cdr.kafka_feed()}),
+                     metrics);
 }
 
 }  // namespace wadi::app

@@ -7,6 +7,7 @@
 #include "app/data_directory.hpp"
 #include "app/settings.hpp"
 #include "app/topic_reader.hpp"
+#include "backup/backups.hpp"
 #include "camel/camel.hpp"
 #include "cdr/cdr.hpp"
 #include "clickhouse/database.hpp"
@@ -36,6 +37,14 @@ class Service {
 
   [[nodiscard]] std::vector<FeedStatus> feed_statuses();
 
+  /// Every database of the tenant, which is what a backup takes.
+  [[nodiscard]] std::vector<std::string> databases() const { return settings.databases(); }
+
+  /// For a source that does not pass through the spool: throws if storing would fill the embedded database's disk.
+  void require_room_to_store() const {
+    if (settings.clickhouse_url.empty()) spool.require_free_space();
+  }
+
   const Settings settings;
   const std::unique_ptr<DataDirectory> directory;
   prometheus::Registry metrics;
@@ -53,14 +62,19 @@ class Service {
 
  private:
   [[nodiscard]] std::vector<landing::Feed*> spooled_feeds();
-  [[nodiscard]] landing::Writer::Destination destination(
-      std::vector<landing::Feed*> feeds, std::function<void()> prepare = [] {});
+  [[nodiscard]] landing::Writer::Destination destination(std::vector<landing::Feed*> feeds,
+                                                         std::function<void()> prepare = {});
+  [[nodiscard]] backup::Subject backup_subject();
   void read_cdr_topic();
 
+  backup::Backups backups_{database, backup_subject()};
   std::optional<landing::Writer> writer_;
   std::optional<TopicReader> cdr_topic_;
   std::vector<std::jthread> chores_;
 };
+
+std::unique_ptr<clickhouse::Engine> make_engine(const Settings& settings, const DataDirectory& directory);
+kafka::Subscription cdr_subscription(const Settings& settings);
 
 void add_status_routes(Service& service);
 void add_database_routes(Service& service);

@@ -61,6 +61,8 @@ constexpr auto settings = std::to_array<Setting>({
     {"ingestion.buffer-capacity", Number{&Settings::buffer_capacity}, "1000000",
      "Records that may be accepted and not yet stored"},
     {"ingestion.buffer-bytes", Number{&Settings::buffer_bytes}, "1073741824", "The same in bytes, on disk"},
+    {"ingestion.min-free-bytes", Number{&Settings::min_free_bytes, 0}, "536870912",
+     "Senders get 503 while the data directory's disk has less room"},
     {"ingestion.batch-size", Number{&Settings::batch_size}, "200000", "Store a batch at this many records"},
     {"ingestion.flush-interval-ms", Number{&Settings::flush_interval, 0, day_ms}, "1000",
      "Or when its oldest record has waited this long"},

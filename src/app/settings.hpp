@@ -32,6 +32,7 @@ struct Settings {
   std::int64_t query_memory = 0;
   std::int64_t buffer_capacity = 0;
   std::int64_t buffer_bytes = 0;
+  std::int64_t min_free_bytes = 0;
   std::int64_t batch_size = 0;
   Millis flush_interval = 0;
   std::string masked_names;

@@ -51,6 +51,9 @@ void add_spool_samples(Service& service, Samples& samples) {
   samples.add("wadi_buffer_lag_seconds", "How long the oldest has waited", {},
               static_cast<double>(spool.lag) / second_ms);
   samples.add("wadi_spool_damaged_bytes_total", "Bytes of the spool that could not be read", {}, spool.damaged_bytes);
+  samples.add("wadi_disk_free_bytes", "Room on the data directory's disk", {},
+              space(service.directory->path()).available);
+  samples.add("wadi_disk_min_free_bytes", "Below this, records are refused", {}, service.settings.min_free_bytes);
   for (const auto& [name, tally, waiting, lag] : service.feed_statuses()) {
     const Samples::Labels labels{{"feed", name}};
     samples.add("wadi_records_received_total", "Records received", labels, tally.received + waiting);

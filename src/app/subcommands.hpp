@@ -14,6 +14,7 @@ namespace wadi::app {
 /// Call it once the arguments are parsed.
 using FindTarget = std::function<Target()>;
 
+void add_backup_commands(CLI::App& program, const FindTarget& target);
 void add_token_commands(CLI::App& program, const FindTarget& target);
 
 }  // namespace wadi::app

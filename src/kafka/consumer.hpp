@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "kafka/client.hpp"
+#include "kafka/group.hpp"
 #include "landing/record_buffer.hpp"
 #include "landing/source.hpp"
 #include "landing/spool/submission.hpp"
@@ -49,9 +49,6 @@ class Consumer final : public landing::Source {
   [[nodiscard]] Status status() const;
 
  private:
-  /// For each partition, the offset to go on from.
-  using Offsets = std::map<std::pair<std::string, std::int32_t>, std::int64_t>;
-
   void fill(const std::stop_token& stop);
   void take(const rd_kafka_message_t& message);
   void advance(const rd_kafka_message_t& message, std::int64_t offset);

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "base/time.hpp"
-#include "kafka/client.hpp"
+#include "kafka/group.hpp"
 
 namespace wadi::kafka {
 
@@ -27,15 +27,8 @@ class LagMonitor {
 
  private:
   void update();
-  std::int64_t measure();
-  [[nodiscard]] PartitionList partitions(std::int64_t offset) const;
-  void list_partitions();
-  void check(rd_kafka_resp_err_t error);
 
-  const Subscription subscription_;
-  Client client_;
-  std::vector<std::pair<std::string, std::int32_t>> partitions_;
-  std::string connection_error_;
+  Group group_;
 
   mutable std::mutex mutex_;
   Lag lag_;

@@ -57,6 +57,7 @@ void Writer::run(const std::stop_token& stop) {
     try {
       const auto batch = source_.next(stop);
       if (!batch) return;
+      const std::scoped_lock landing(landing_mutex_);
       const auto began = std::chrono::steady_clock::now();
       const Tallies tallies = land(*batch);
       note_error("");

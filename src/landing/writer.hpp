@@ -31,6 +31,9 @@ class Writer {
   /// Waits for the attempt under way, if any. Every later one sees what `prepare` can see now.
   void await_attempt();
 
+  /// Waits for the attempt under way, if any. While the lock is held, no batch is stored or released.
+  [[nodiscard]] std::unique_lock<std::mutex> pause_landing() { return std::unique_lock(landing_mutex_); }
+
   /// Why the last attempt failed, until one succeeds.
   [[nodiscard]] std::string last_error() const;
 
@@ -43,6 +46,7 @@ class Writer {
   Destination destination_;
   prometheus::Histogram& flush_seconds_;
 
+  std::mutex landing_mutex_;
   mutable std::mutex mutex_;
   std::string last_error_;
   /// Rises as an attempt begins and as it ends, so it is odd during one.

@@ -5,7 +5,8 @@ import subprocess
 import pytest
 
 from tests.cdr.calls import call, message, stored_ids, table
-from tests.harness.commands import output_of
+from tests.harness.backups import restored
+from tests.harness.commands import failure_of, output_of
 from tests.harness.kafka import Kafka
 from tests.harness.process import free_port
 from tests.harness.proxy import Fault, is_insert
@@ -196,6 +197,23 @@ def test_sasl_over_tls_and_a_wrong_password_is_named_but_not_shown(embedded_flee
     topic.assert_stored_once(wadi.restart())
 
     assert [secret for secret in ("hunter2", PASSWORD) if secret in error + wadi.log()] == []
+
+
+def test_a_restore_rewinds_the_group_to_where_the_backup_stood(embedded_fleet, topic, tmp_path):
+    wadi, file = embedded_fleet.start(topic.settings), tmp_path / "backup.wadi"
+    topic.send(40)
+    topic.assert_stored_once(wadi)
+    output_of(wadi.cli("backup", file))
+    topic.send(20)
+    topic.assert_stored_once(wadi)
+
+    assert "has members" in failure_of(embedded_fleet.create(topic.settings).cli("restore", file))
+    assert "not rewound" in embedded_fleet.create().cli("restore", file).stderr
+    assert wadi.stop() == 0
+    copy = restored(embedded_fleet, file, wadi, topic.settings)
+
+    assert topic.committed() == 40
+    topic.assert_stored_once(copy.start())
 
 
 def test_a_missing_topic_is_named(embedded_fleet, kafka):

@@ -30,10 +30,13 @@ std::string slot_of(const Checkpoint& checkpoint) {
 CheckpointFile::CheckpointFile(std::filesystem::path path, bool may_create) : path_(std::move(path)) {
   if (!exists(path_)) {
     if (!may_create) fail_unusable(path_, "missing");
-    const std::string slot = slot_of({.spool_id = random_id()});
-    replace_file(path_, slot + slot);
+    replace_file(path_, content_for({.spool_id = random_id()}));
   }
   file_ = std::make_unique<File>(path_);
+}
+
+std::string CheckpointFile::content_for(const Checkpoint& checkpoint) {
+  return slot_of(checkpoint) + slot_of(checkpoint);
 }
 
 Checkpoint CheckpointFile::load() const {

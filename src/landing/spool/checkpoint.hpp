@@ -29,6 +29,9 @@ class CheckpointFile {
   /// Creates the file, with a new spool id, if `may_create`.
   CheckpointFile(std::filesystem::path path, bool may_create);
 
+  /// What the file holds for a checkpoint.
+  static std::string content_for(const Checkpoint& checkpoint);
+
   [[nodiscard]] Checkpoint load() const;
   void save(const Checkpoint& checkpoint);
 

@@ -37,8 +37,9 @@ class Segments {
   /// Deletes the files that hold nothing at or after `position`, apart from the one being appended to.
   void remove_before(std::uint64_t position);
 
- private:
   [[nodiscard]] std::filesystem::path path_of(std::uint64_t begin) const;
+
+ private:
   std::pair<std::uint64_t, std::shared_ptr<File>> file_to_append_to();
 
   std::filesystem::path directory_;

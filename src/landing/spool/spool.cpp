@@ -62,7 +62,8 @@ Reading read_batch(const Segments& segments, std::uint64_t begin, std::uint64_t 
 }  // namespace
 
 Spool::Spool(const std::filesystem::path& directory, const SpoolOptions& options)
-    : options_(options),
+    : directory_(directory),
+      options_(options),
       segments_(directory),
       checkpoint_file_(directory / "checkpoint", segments_.empty()),
       checkpoint_(checkpoint_file_.load()) {
@@ -91,6 +92,7 @@ void Spool::recover() {
 }
 
 void Spool::submit(Submission submission, Completion completion) {
+  require_free_space();
   const std::scoped_lock lock(mutex_);
   const Capacity waiting = waiting_size();
   const Capacity uncommitted{.records = uncommitted_.records + submission.records_,
@@ -204,13 +206,38 @@ void Spool::release(const Tallies& tallies) {
 }
 
 Spool::Status Spool::status() const {
+  const std::string shortage = space_problem();
   const std::scoped_lock lock(mutex_);
   return {.tallies = checkpoint_.tallies,
           .waiting = waiting_,
           .used = waiting_size(),
           .lag = commits_.empty() ? 0 : std::max<Millis>(0, now() - commits_.front().received_at),
           .damaged_bytes = checkpoint_.damaged_bytes,
-          .write_error = write_error_};
+          .write_error = shortage.empty() ? write_error_ : shortage};
+}
+
+void Spool::require_free_space() const {
+  if (const std::string problem = space_problem(); !problem.empty()) throw Error(Fault::Unavailable, problem);
+}
+
+std::string Spool::space_problem() const {
+  std::error_code unknown;
+  if (space(directory_, unknown).available >= options_.min_free_bytes) return "";
+  return fmt::format("the disk has less than {} MiB free (ingestion.min-free-bytes), so new records must wait",
+                     options_.min_free_bytes >> 20);
+}
+
+Spool::Copy Spool::copy() const {
+  std::unique_lock lock(mutex_);
+  Copy copy{.checkpoint = CheckpointFile::content_for(checkpoint_)};
+  std::uint64_t position = checkpoint_.stored_to;
+  const std::uint64_t end = end_;
+  lock.unlock();
+  while (const auto stretch = segments_.read(position, end)) {
+    copy.segments[segments_.path_of(stretch->begin).filename()] = stretch->mapped;
+    position = stretch->begin + stretch->mapped.bytes.size();
+  }
+  return copy;
 }
 
 Capacity Spool::waiting_size() const {

@@ -19,6 +19,8 @@ struct SpoolOptions {
   /// A batch is due at this size, or when its oldest record has waited for `flush_interval`.
   Capacity batch;
   Millis flush_interval = 0;
+  /// Nothing is accepted while the disk has less room, which is kept for storing and merging what has been.
+  std::uint64_t min_free_bytes = 0;
 };
 
 /// The durable queue between accepting a record and storing it. Submissions that arrive together share one fsync.
@@ -33,7 +35,7 @@ class Spool final : public Source {
     Capacity used;
     Millis lag = 0;
     std::uint64_t damaged_bytes = 0;
-    /// Why the last write failed, until one succeeds.
+    /// Why the last write failed, until one succeeds; or that the disk is nearly full.
     std::string write_error;
   };
 
@@ -54,6 +56,18 @@ class Spool final : public Source {
 
   [[nodiscard]] Status status() const;
 
+  /// Throws Fault::Unavailable if the disk is nearly full.
+  void require_free_space() const;
+
+  /// The files of a spool that holds what waits in this one.
+  struct Copy {
+    std::string checkpoint;
+    std::map<std::string, MappedBytes> segments;
+  };
+
+  /// No batch may be released meanwhile.
+  [[nodiscard]] Copy copy() const;
+
  private:
   struct Pending {
     Submission submission;
@@ -71,7 +85,9 @@ class Spool final : public Source {
   void commit(const std::vector<Pending>& group);
   std::uint64_t await_due_batch(const std::stop_token& stop);
   [[nodiscard]] Capacity waiting_size() const;
+  [[nodiscard]] std::string space_problem() const;
 
+  const std::filesystem::path directory_;
   const SpoolOptions options_;
   Segments segments_;
   CheckpointFile checkpoint_file_;

@@ -1,0 +1,123 @@
+#include <CLI/App.hpp>
+#include <iostream>
+
+#include "app/session.hpp"
+#include "app/subcommands.hpp"
+#include "backup/restore.hpp"
+#include "kafka/group.hpp"
+
+namespace wadi::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+void warn(std::string_view line) { std::cerr << "wadi: " << line << '\n'; }
+
+std::string summary(const json::object& manifest) {
+  return fmt::format("{} tables and {} views, as of {}", manifest.at("tables").as_array().size(),
+                     manifest.at("views").as_array().size(), text_of(manifest.at("takenAt")));
+}
+
+void take_backup(const Target& target, const std::string& file) {
+  if (!target.server_url && !exists(fs::path(target.settings.data_directory) / "spool")) {
+    fail(Fault::NotFound, "{} holds no data of Wadi; name the directory with --data-dir",
+         target.settings.data_directory);
+  }
+  backup::ArchiveWriter archive(file);
+  Session session(target);
+  session.leave_retention_alone();
+  const json::value begun = json::parse(session.post("/backups", {}));
+  const std::string path = "/backups/" + text_of(begun.at("id"));
+  const json::object& manifest = begun.at("manifest").as_object();
+  std::uint64_t size = 0;
+  try {
+    archive.add(backup::pack(json::serialize(manifest)));
+    for (std::size_t piece = 0; piece < manifest.at("pieces").as_array().size(); ++piece) {
+      archive.add(session.get(fmt::format("{}/pieces/{}", path, piece)));
+    }
+    size = archive.finish();
+  } catch (const std::exception&) {
+    session.api().call("DELETE", path);
+    throw;
+  }
+  session.api().call("DELETE", path);
+
+  for (const auto& entry : manifest.at("leftOut").as_array()) {
+    warn(fmt::format("{} is left out: its engine is {}", backup::sql_name(entry), text_of(entry.at("engine"))));
+  }
+  if (const auto* kafka = manifest.at("kafka").if_object(); kafka != nullptr && kafka->contains("error")) {
+    warn(fmt::format("a restore will read the topic from its start: {}", text_of(kafka->at("error"))));
+  }
+  std::cout << fmt::format("{} holds {}, in {} bytes.\n", file, summary(manifest), size);
+}
+
+/// Rows name their tenant, and views their database.
+void require_same_names(const Settings& settings, const json::object& manifest) {
+  for (const auto& [key, own] :
+       {std::pair{"tenant", settings.tenant}, {"clickhouse.database", settings.clickhouse_database}}) {
+    const std::string saved = text_of(manifest.at(key));
+    if (saved != own) fail(Fault::Conflict, "the backup was taken with other names; pass --set {}={}", key, saved);
+  }
+}
+
+/// The group has gone on since the backup, and would skip the records in between.
+void rewind_kafka(const Settings& settings, const json::value& positions) {
+  if (positions.is_null()) return;
+  const std::string topic = text_of(positions.at("topic"));
+  if (topic == settings.cdr_topic) {
+    kafka::Group(cdr_subscription(settings)).rewind(json::value_to<kafka::Offsets>(positions.at("offsets")));
+    return;
+  }
+  warn(fmt::format("the consumer group is not rewound, because cdr.topic is not {}; its offsets were {}", topic,
+                   json::serialize(positions.at("offsets"))));
+}
+
+/// The root of a file system is never quite empty, and a lock says nothing.
+std::vector<fs::path> contents_of(const fs::path& directory) {
+  std::vector<fs::path> contents;
+  for (const fs::path& path : fs::directory_iterator(directory)) {
+    if (path.filename() != "lost+found" && path.filename() != "lock") contents.push_back(path);
+  }
+  return contents;
+}
+
+void restore_backup(const Target& target, const std::string& file) {
+  const Settings& settings = target.settings;
+  if (target.server_url) fail(Fault::Invalid, "a restore fills an empty data directory; leave out --server");
+  backup::ArchiveReader archive(file);
+  require_same_names(settings, archive.manifest());
+  const auto directory = DataDirectory::try_hold(settings.data_directory);
+  if (!directory || !contents_of(directory->path()).empty()) {
+    fail(Fault::Conflict, "{} is not empty; move it aside, or choose another --data-dir", settings.data_directory);
+  }
+  const fs::path mark = directory->path() / DataDirectory::restoring_file;
+  replace_file(mark, "");
+  try {
+    const auto engine = make_engine(settings, *directory);
+    backup::require_empty_databases(archive.manifest(), *engine);
+    rewind_kafka(settings, archive.manifest().at("kafka"));
+    std::ranges::for_each(backup::restore(archive, *engine, directory->path()), warn);
+  } catch (const std::exception&) {
+    for (const fs::path& path : contents_of(directory->path())) remove_all(path);
+    throw;
+  }
+  remove(mark);
+  sync_directory(directory->path());
+  std::cout << fmt::format("Restored {}.\n", summary(archive.manifest()));
+}
+
+}  // namespace
+
+void add_backup_commands(CLI::App& program, const FindTarget& target) {
+  const auto file = std::make_shared<std::string>();
+  program.add_subcommand("backup", "Write tables, waiting records, positions and tokens to a file, even while serving")
+      ->callback([=] { take_backup(target(), *file); })
+      ->add_option("file", *file, "A file that does not exist yet")
+      ->required();
+  program.add_subcommand("restore", "Fill an empty data directory, and empty databases, from a backup")
+      ->callback([=] { restore_backup(target(), *file); })
+      ->add_option("file", *file, "What `wadi backup` wrote, on either back end")
+      ->required();
+}
+
+}  // namespace wadi::app

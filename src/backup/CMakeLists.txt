@@ -1,0 +1,1 @@
+wadi_library(backup wadi_clickhouse wadi_http)
