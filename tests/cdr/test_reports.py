@@ -129,6 +129,35 @@ def test_a_corrected_callee_leaves_the_old_callees_history(loaded):
 
     assert [len(loaded.get(f"/cdr/subscribers/{number}")["data"]) for number in (7001, 7002, 7003)] == [1, 0, 1]
 
+    loaded.store(record, feed="cdr")
+
+    assert [len(loaded.get(f"/cdr/subscribers/{number}")["data"]) for number in (7001, 7002, 7003)] == [1, 1, 0]
+
+
+def test_a_callees_pages_skip_nothing_among_equal_times_filters_and_redirected_calls(loaded):
+    calls = [
+        call(
+            msisdn=f"71{n % 3}", called_number="7100", cell_id=f"c{n % 2}", session_start_time=END - 9 * HOUR - n // 20
+        )
+        for n in range(40)
+    ]
+    loaded.store(*calls, feed="cdr")
+    loaded.store(*(record | {"called_number": "7199"} for record in calls[:15]), feed="cdr")
+
+    rows = all_rows(loaded, "/cdr/subscribers/7100", {"limit": 2, "cellId": "c1"})
+
+    assert sorted(row["rawId"] for row in rows) == sorted(record["raw_id"] for record in calls[15::2])
+
+
+def test_a_history_gives_each_kind_of_address(loaded):
+    addresses = ["10.1.2.3", "2001:db8::1", ""]
+    loaded.store(
+        *(call(msisdn="7200", source_ip=ip, session_start_time=END - 9 * HOUR - n) for n, ip in enumerate(addresses)),
+        feed="cdr",
+    )
+
+    assert [row["sourceIp"] for row in loaded.get("/cdr/subscribers/7200")["data"]] == addresses
+
 
 def test_csv_has_the_same_figures_and_runs_no_formula(loaded, records):
     totals = recount(records, lambda record: record["cell_id"].replace("=", "'="))

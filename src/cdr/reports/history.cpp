@@ -1,5 +1,5 @@
 #include <array>
-#include <set>
+#include <map>
 
 #include "base/text.hpp"
 #include "cdr/reports/reports.hpp"
@@ -37,34 +37,44 @@ struct History {
                session_start_time AS startTime, session_end_time AS endTime, duration_seconds AS durationSeconds,
                bytes_uplink AS bytesUplink, bytes_downlink AS bytesDownlink, imsi, imei,
                if(toUInt32(source_ip) = 0, source_ip_other, toString(source_ip)) AS sourceIp,
-               termination_cause AS terminationCause, {}
-        FROM {} WHERE {} ORDER BY {}, processed_at DESC LIMIT 1 BY place LIMIT {})",
-                            party, order.place_sql(), records.table.sql_name(), conditions.sql(), order.order_by_sql(),
-                            page.limit + 1);
+               termination_cause AS terminationCause, processed_at, {}
+        FROM {} PREWHERE {} ORDER BY place DESC, processed_at DESC LIMIT 1 BY place LIMIT {})",
+                            party, order.place_sql(), records.table.sql_name(), conditions.sql(), page.limit + 1);
     reading::Page found(records.engine.rows(query), page.limit);
     drop_redirected(found.data);
+    for (json::value& row : found.data) row.as_object().erase("processed_at");
     return found;
   }
 
   /// The callee is no part of the sorting key, so a record's last version may name another one.
   void drop_redirected(json::array& rows) const {
     std::vector<std::string> keys;
+    std::vector<std::string> callers;
     for (const json::value& row : rows) {
       if (row.at("role") != "callee") continue;
       const auto text = [&](std::string_view name) { return clickhouse::quote_string(row.at(name).as_string()); };
       keys.push_back(fmt::format("({}, {}, {}, {})", text("serviceType"), text("radioAccessType"), text("cellId"),
                                  clickhouse::instant(static_cast<Millis>(reading::place_of(row).front()))));
+      callers.push_back(text("msisdn"));
     }
     if (keys.empty()) return;
     clickhouse::Query query;
-    query.sql =
-        fmt::format(R"(
-        SELECT {0} FROM {1} WHERE (service_type, radio_access_type, cell_id, session_start_time) IN ({2})
-        GROUP BY place HAVING any(msisdn) != {3} AND argMax(called_number, processed_at) != {3})",
-                    newest_first().place_sql(), records.table.sql_name(), fmt::join(keys, ", "), query.bind(number));
-    std::set<reading::Place> redirected;
-    for (const json::value& row : records.engine.rows(query)) redirected.insert(reading::place_of(row));
-    const auto is_redirected = [&](const json::value& row) { return redirected.contains(reading::place_of(row)); };
+    // The keys leave a granule of every part. The callers' Bloom filter leaves few of those, and the PREWHERE no row.
+    query.sql = fmt::format(R"(
+        SELECT {}, processed_at FROM {} PREWHERE msisdn IN ({}) AND called_number != {}
+        WHERE (service_type, radio_access_type, cell_id, session_start_time) IN ({})
+        SETTINGS optimize_move_to_prewhere = 0)",
+                            newest_first().place_sql(), records.table.sql_name(), fmt::join(callers, ", "),
+                            query.bind(number), fmt::join(keys, ", "));
+    std::map<reading::Place, std::string> redirected_at;
+    for (const json::value& row : records.engine.rows(query)) {
+      std::string& latest = redirected_at[reading::place_of(row)];
+      latest = std::max(latest, text_of(row.at("processed_at")));
+    }
+    const auto is_redirected = [&](const json::value& row) {
+      const auto found = redirected_at.find(reading::place_of(row));
+      return found != redirected_at.end() && found->second > text_of(row.at("processed_at"));
+    };
     rows.erase(std::ranges::remove_if(rows, is_redirected).begin(), rows.end());
   }
 
