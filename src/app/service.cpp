@@ -82,7 +82,9 @@ Service::Service(Settings given, std::unique_ptr<DataDirectory> held)
   camel.add_routes(router, [this] {
     if (writer_) writer_->await_attempt();
   });
-  cdr.add_routes(router, [this](const landing::Batch& batch) { land_batch(destination({&cdr.direct_feed()}), batch); });
+  cdr.add_routes(router, [this](const landing::Batch& batch) {
+    imported_calls_.add(land_batch(destination({&cdr.direct_feed()}), batch).at(cdr::direct_feed_id));
+  });
   add_status_routes(*this);
   add_database_routes(*this);
   backups_.add_routes(router);
@@ -130,6 +132,7 @@ std::vector<FeedStatus> Service::feed_statuses() {
     const std::uint64_t waiting = spooled.waiting.at(feed->id());
     statuses.push_back({feed->name(), spooled.tallies.at(feed->id()), waiting, waiting > 0 ? spooled.lag : 0});
   }
+  if (const auto imported = imported_calls_.total(); imported.received > 0) statuses.push_back({"cdr-files", imported});
   if (cdr_topic_) statuses.push_back(cdr_topic_->status());
   return statuses;
 }

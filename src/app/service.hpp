@@ -5,6 +5,7 @@
 
 #include "access/guard.hpp"
 #include "app/data_directory.hpp"
+#include "app/import_counts.hpp"
 #include "app/settings.hpp"
 #include "app/topic_reader.hpp"
 #include "backup/backups.hpp"
@@ -68,6 +69,7 @@ class Service {
   void read_cdr_topic();
 
   backup::Backups backups_{database, backup_subject()};
+  ImportCounts imported_calls_{directory->path() / "cdr-imports.json"};
   std::optional<landing::Writer> writer_;
   std::optional<TopicReader> cdr_topic_;
   std::vector<std::jthread> chores_;

@@ -50,6 +50,18 @@ def in_cell(wadi, cell):
     return stored(wadi, f"cell_id = '{cell}'")
 
 
+def test_status_counts_imports_with_and_without_a_server(load, fleet, cell):
+    wadi = fleet.create()
+    load(HEADER + row("a", cell) + row("a", cell) + row("b", cell, start="never"), wadi=wadi)
+    load(HEADER + row("c", cell), wadi=wadi.start())
+    wadi.kill()
+
+    lines = {name: counts for name, *counts in map(str.split, filter(None, output_of(wadi.cli("status")).splitlines()))}
+
+    assert lines["cdr-files"][:5] == ["4", "2", "1", "1", "0"]
+    assert lines["cdr"][0] == "0"
+
+
 def starts(wadi, cell):
     return [found["start"] for found in in_cell(wadi, cell)]
 

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+
+#include "landing/source.hpp"
+
+namespace wadi::app {
+
+/// What became of the records of imported files. They bypass the spool, which keeps the other feeds' counts.
+class ImportCounts {
+ public:
+  explicit ImportCounts(std::filesystem::path file);
+
+  /// Counts a batch that is stored, so a failure to save the counts is only logged.
+  void add(const landing::Tally& tally);
+
+  [[nodiscard]] landing::Tally total() const;
+
+ private:
+  std::filesystem::path file_;
+  /// Orders the writes, which `total` must not wait for.
+  std::mutex saving_;
+  mutable std::mutex mutex_;
+  landing::Tally total_;
+};
+
+}  // namespace wadi::app
