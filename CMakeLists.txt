@@ -18,3 +18,5 @@ add_subdirectory(src/cdr)
 add_subdirectory(src/app)
 add_subdirectory(tests/unit)
 add_subdirectory(bench/load)
+
+include(cmake/package.cmake)

@@ -5,7 +5,7 @@ VENV := build/venv/bin
 UI := $(BUILD)/share/wadi/ui
 export WADI_BUILD_DIR := $(CURDIR)/$(BUILD)
 
-.PHONY: run build build-all test lint format bench bench-peers setup setup-tests
+.PHONY: run build build-all package test lint format bench bench-peers setup setup-package setup-tests
 
 run: build
 	$(BUILD)/bin/wadi serve --demo
@@ -17,7 +17,15 @@ build: setup $(UI)/index.html
 build-all: setup-tests build
 	cmake --build --preset $(PRESET)
 
-test: build-all
+# A .deb, a tarball and the agent's jar, in $(BUILD)/package.
+package: setup-package build
+	rm -rf $(BUILD)/package
+	cpack --config $(BUILD)/CPackConfig.cmake
+	rm -rf $(BUILD)/package/_CPack_Packages
+	mvn -q -B -f agent/pom.xml -DskipTests package
+	cp agent/target/wadi-agent.jar $(BUILD)/package/
+
+test: build-all package
 	$(BUILD)/bin/wadi-unit-tests --gtest_brief=1
 	mvn -q -B -f agent/pom.xml verify
 	$(VENV)/pytest tests -n 2
@@ -39,6 +47,9 @@ bench-peers: build-all
 
 setup:
 	scripts/setup
+
+setup-package:
+	scripts/setup --package
 
 setup-tests:
 	scripts/setup --tests

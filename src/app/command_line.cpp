@@ -81,7 +81,7 @@ int run_command_line(int argc, char** argv) {
   CLI::App program("Wadi lands event streams in ClickHouse exactly once, and lets you search and chart them.", "wadi");
   program.set_version_flag("--version", "wadi " WADI_VERSION);
   program.require_subcommand(1)->fallthrough();
-  program.footer("The options of `wadi --help` work with every command.");
+  program.footer("Every command takes --config, --data-dir, --set and the other options of `wadi --help`.\n");
   const auto options = std::make_unique<CommonOptions>(program);
 
   bool with_demo = false;

@@ -405,3 +405,6 @@ Log:
 LogPage:
   data: Log[]
   nextCursor: string|null
+
+OtlpStatus:
+  message: string

@@ -94,11 +94,16 @@ json::array parameters_of(const Route& route, const json::object& types) {
   return parameters;
 }
 
-/// `type` is a type of the notation, which travels as JSON, or media types between spaces.
-json::object content_of(std::string_view type) {
-  if (!type.contains('/')) return {{"application/json", json::object{{"schema", schema_of(type)}}}};
+/// Between the spaces of `kinds` are media types, and at most one type of the notation, which travels as JSON.
+json::object content_of(std::string_view kinds) {
   json::object content;
-  for (const auto& media_type : split(type, " ")) content[media_type] = json::object();
+  for (const auto& kind : split(kinds, " ")) {
+    if (kind.contains('/')) {
+      content[kind] = json::object();
+    } else {
+      content["application/json"] = json::object{{"schema", schema_of(kind)}};
+    }
+  }
   return content;
 }
 
@@ -106,7 +111,7 @@ json::object operation_of(const Route& route, const json::object& types) {
   const auto colon = route.summary.find(": ");
   json::object success{{"description", "Success"}};
   if (!route.response.empty()) success["content"] = content_of(route.response);
-  const json::object failure{{"description", "The cause of the failure"}, {"content", content_of("Error")}};
+  const json::object failure{{"description", "The cause of the failure"}, {"content", content_of(route.failure)}};
   json::object operation{{"tags", json::array{route.summary.substr(0, colon)}},
                          {"summary", route.summary.substr(colon + 2)},
                          {"parameters", parameters_of(route, types)},

@@ -36,10 +36,11 @@ struct Route {
   std::string path;
   /// "Group: what it does". A route without one stays out of the document.
   std::string summary;
-  /// These three name types of the API's type files. The members of `query`'s types are the query's parameters.
+  /// These four name types of the API's type files. The members of `query`'s types are the query's parameters.
   std::string query;
   std::string body;
   std::string response;
+  std::string failure = "Error";
   unsigned status = 200;
   Lane lane = Lane::Query;
   bool needs_protocol_header = true;

@@ -61,6 +61,7 @@ class Wadi(Service, Queryable):
         self.arguments = list(arguments)
         self.environment = dict(environment or {})
         self.launcher: list[str] = []  # A command that executes the server in its own process, such as `env`.
+        self.program = built("bin/wadi")  # What serves.
         self.listen = "127.0.0.1:0"
         self.token: str | None = None  # What `api` sends.
         self.url = ""
@@ -93,7 +94,7 @@ class Wadi(Service, Queryable):
     def launch(self) -> Self:
         """Starts the process and returns at once."""
         (self.data_dir / "server-url").unlink(missing_ok=True)
-        command = [str(built("bin/wadi")), "serve", "--listen", self.listen, *self._options(), *self.arguments]
+        command = [str(self.program), "serve", "--listen", self.listen, *self._options(), *self.arguments]
         self._spawn([*self.launcher, *command], child_environment(self.environment))
         return self
 

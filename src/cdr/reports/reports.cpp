@@ -97,7 +97,7 @@ void add_report_routes(http::Router& router, const Records& records) {
                     .path = path,
                     .summary = fmt::format("Call records: {}", summary),
                     .query = fmt::format("CallFilter {}", query),
-                    .response = std::string(response),
+                    .response = fmt::format("{} text/csv", response),
                     .handler = http::answer(std::move(respond_to))});
   };
   get("/cdr/reports/traffic", "Sessions, minutes and bytes over time, by service and radio type", "Window BucketQuery",

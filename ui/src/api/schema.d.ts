@@ -544,6 +544,7 @@ export interface paths {
             requestBody?: {
                 content: {
                     "application/json": unknown;
+                    "application/x-protobuf": unknown;
                 };
             };
             responses: {
@@ -554,6 +555,7 @@ export interface paths {
                     };
                     content: {
                         "application/json": unknown;
+                        "application/x-protobuf": unknown;
                     };
                 };
                 /** @description The cause of the failure */
@@ -562,7 +564,8 @@ export interface paths {
                         [name: string]: unknown;
                     };
                     content: {
-                        "application/json": components["schemas"]["Error"];
+                        "application/json": components["schemas"]["OtlpStatus"];
+                        "application/x-protobuf": unknown;
                     };
                 };
             };
@@ -596,6 +599,7 @@ export interface paths {
             requestBody?: {
                 content: {
                     "application/json": unknown;
+                    "application/x-protobuf": unknown;
                 };
             };
             responses: {
@@ -606,6 +610,7 @@ export interface paths {
                     };
                     content: {
                         "application/json": unknown;
+                        "application/x-protobuf": unknown;
                     };
                 };
                 /** @description The cause of the failure */
@@ -614,7 +619,8 @@ export interface paths {
                         [name: string]: unknown;
                     };
                     content: {
-                        "application/json": components["schemas"]["Error"];
+                        "application/json": components["schemas"]["OtlpStatus"];
+                        "application/x-protobuf": unknown;
                     };
                 };
             };
@@ -648,6 +654,7 @@ export interface paths {
             requestBody?: {
                 content: {
                     "application/json": unknown;
+                    "application/x-protobuf": unknown;
                 };
             };
             responses: {
@@ -658,6 +665,7 @@ export interface paths {
                     };
                     content: {
                         "application/json": unknown;
+                        "application/x-protobuf": unknown;
                     };
                 };
                 /** @description The cause of the failure */
@@ -666,7 +674,8 @@ export interface paths {
                         [name: string]: unknown;
                     };
                     content: {
-                        "application/json": components["schemas"]["Error"];
+                        "application/json": components["schemas"]["OtlpStatus"];
+                        "application/x-protobuf": unknown;
                     };
                 };
             };
@@ -2678,6 +2687,7 @@ export interface paths {
                     };
                     content: {
                         "application/json": components["schemas"]["TrafficReport"];
+                        "text/csv": unknown;
                     };
                 };
                 /** @description The cause of the failure */
@@ -2743,6 +2753,7 @@ export interface paths {
                     };
                     content: {
                         "application/json": components["schemas"]["CellReport"];
+                        "text/csv": unknown;
                     };
                 };
                 /** @description The cause of the failure */
@@ -2808,6 +2819,7 @@ export interface paths {
                     };
                     content: {
                         "application/json": components["schemas"]["SubscriberReport"];
+                        "text/csv": unknown;
                     };
                 };
                 /** @description The cause of the failure */
@@ -2873,6 +2885,7 @@ export interface paths {
                     };
                     content: {
                         "application/json": components["schemas"]["CauseReport"];
+                        "text/csv": unknown;
                     };
                 };
                 /** @description The cause of the failure */
@@ -2939,6 +2952,7 @@ export interface paths {
                     };
                     content: {
                         "application/json": components["schemas"]["CallHistory"];
+                        "text/csv": unknown;
                     };
                 };
                 /** @description The cause of the failure */
@@ -4411,6 +4425,9 @@ export interface components {
         LogPage: {
             data: components["schemas"]["Log"][];
             nextCursor: string | null;
+        };
+        OtlpStatus: {
+            message: string;
         };
         CallRecordInput: {
             /** @description The source's id. A record is stored once, however often it is sent */
