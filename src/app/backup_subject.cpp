@@ -33,7 +33,7 @@ backup::Subject Service::backup_subject() {
     auto [checkpoint, segments] = spool.copy();
     files["spool/checkpoint"] = in_memory(std::move(checkpoint));
     for (auto& [name, content] : segments) files["spool/" + name] = std::move(content);
-    for (const char* name : {"agents", "demo", "tokens"}) {
+    for (const char* name : {"agents", "cdr-imports.json", "demo", "tokens"}) {
       if (exists(directory->path() / name)) files[name] = in_memory(read_file(directory->path() / name));
     }
     return files;

@@ -67,9 +67,11 @@ def test_oversized_headers_are_refused(impatient):
 def test_idle_connections_give_way_and_busy_ones_do_not(embedded_fleet):
     wadi = embedded_fleet.start(PATIENT | {"server.max-connections": 4})
     with ExitStack() as stack:
-        idle = [stack.enter_context(connect(wadi)) for _ in range(4)]
-        wadi.send(execution())
+        # The pause makes them arrive all at once.
+        with wadi.paused():
+            idle = [stack.enter_context(connect(wadi)) for _ in range(5)]
         assert is_closed(idle[0])
+        wadi.send(execution())
 
         for _ in range(4):
             stack.enter_context(begin_upload(wadi, 100))

@@ -10,6 +10,7 @@ from tests.cdr.calls import call, stored_ids
 from tests.harness.backups import restored
 from tests.harness.commands import failure_of, output_of
 from tests.harness.fleet import NO_FLUSH, Fleet
+from tests.harness.process import free_port
 from tests.harness.proxy import Fault, is_insert
 from tests.harness.records import DAY, diagram, execution, log_entry, now_ms
 from tests.harness.recount import assert_matches_recount
@@ -159,14 +160,17 @@ def test_a_dismissal_during_the_copy_is_not_caught_half_way(http_fleet, elsewher
     assert_matches_recount(restored(elsewhere, file, wadi).start(), kept)
 
 
-def test_a_part_larger_than_a_piece_comes_back_whole(http_fleet, elsewhere, clickhouse, file):
+def test_large_parts_many_partitions_and_unusual_types_come_back_whole(http_fleet, elsewhere, clickhouse, file):
     wadi = http_fleet.start()
-    rows = "SELECT number AS n, repeat(toString(number), 100) AS text FROM numbers(100000)"
-    clickhouse.execute(f"CREATE TABLE `{wadi.database}`.wide ENGINE = MergeTree ORDER BY n AS {rows}")
+    rows = """SELECT number AS n, repeat(toString(number), 100) AS `a.b`, toDecimal256(number, 30) / 7 AS share,
+        toTime64(number, 6) AS time, toDateTime64('9999-12-31 23:59:59', 6, 'UTC') AS last, [NULL, n > 5] AS flags,
+        generateUUIDv4() AS id, unhex('FF00') AS bytes, if(n < 120, n, 120) AS bucket FROM numbers(100000)"""
+    table = f"`{wadi.database}`.wide ENGINE = MergeTree ORDER BY n PARTITION BY bucket"
+    clickhouse.execute(f"CREATE TABLE {table} AS {rows} SETTINGS max_partitions_per_insert_block = 0")
 
     output_of(wadi.cli("backup", file))
 
-    digest = "SELECT count(), sum(cityHash64(n, text)) FROM wide"
+    digest = "SELECT count(), sum(cityHash64(toString(tuple(*)))) FROM wide"
     assert restored(elsewhere, file, wadi).start().tuples(digest) == wadi.tuples(digest)
 
 
@@ -217,6 +221,16 @@ def test_a_damaged_file_is_refused_before_anything_is_made(embedded_fleet, file)
         file.write_bytes(content)
         assert cause in failure_of(other.cli("restore", file))
     assert not other.data_dir.exists()
+
+
+def test_a_backup_does_not_need_kafka_and_a_restore_that_must_rewind_does(embedded_fleet, file):
+    settings = {"cdr.topic": "calls", "kafka.brokers": f"127.0.0.1:{free_port()}"}
+
+    backup = embedded_fleet.start(settings).cli("backup", file)
+
+    assert backup.returncode == 0
+    assert "from its start" in backup.stderr
+    assert "cannot use Kafka" in failure_of(embedded_fleet.create(settings).cli("restore", file))
 
 
 def test_a_restore_that_was_killed_is_not_served(embedded_fleet):

@@ -1,5 +1,6 @@
 """The Compose files, as Compose itself reads them. No container is started."""
 
+import json
 import os
 import subprocess
 from tempfile import NamedTemporaryFile
@@ -9,6 +10,7 @@ import yaml
 
 from tests.harness.build import REPOSITORY
 from tests.harness.commands import output_of
+from tests.harness.postgres import OWNER, Postgres
 from tests.harness.wadi import run_wadi
 
 PASSWORDS = {name: f"chosen-{name}" for name in ("CLICKHOUSE_PASSWORD", "POSTGRES_PASSWORD", "SHOP_PASSWORD")}
@@ -59,3 +61,20 @@ def test_wadi_knows_each_variable_that_it_is_given(services, tmp_path):
     known |= {"WADI_KAFKA_CONNECT_URL", "WADI_CONNECTORS_DIR"}
 
     assert {name for name in services["wadi"]["environment"] if name.startswith("WADI_")} <= known
+
+
+def test_the_sample_database_offers_what_its_connector_names(tmp_path):
+    config = json.loads((REPOSITORY / "deploy/sample/connectors/shop.json").read_text())["config"]
+    with Postgres(tmp_path) as postgres:
+        address = f"host=127.0.0.1 port={postgres.port} user={OWNER} dbname=postgres"
+        script = ["--set", "ON_ERROR_STOP=1", "--file", REPOSITORY / "deploy/sample/shop.sql"]
+        subprocess.run([postgres.programs / "psql", address, *script], env=PASSWORDS, check=True)
+
+        with postgres.connect() as connection:
+            readable = connection.execute(
+                """SELECT table_name FROM information_schema.table_privileges
+                   JOIN pg_publication_tables ON tablename = table_name JOIN pg_authid ON rolname = grantee
+                   WHERE pubname = %s AND grantee = %s AND rolreplication AND rolpassword IS NOT NULL ORDER BY 1""",
+                [config["publication.name"], config["database.user"]],
+            )
+            assert [row["table_name"] for row in readable] == ["customers", "orders"]
