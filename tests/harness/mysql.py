@@ -111,14 +111,18 @@ class MySqlSource(Source):
         self.example = server.example
         self._replica_id = random.SystemRandom().randrange(2, 2**31)
 
+    def connect(self) -> "pymysql.Connection[DictCursor]":
+        """A session of its own, for transactions that overlap."""
+        return self.server.connect(self.name)
+
     def execute(self, statements: str, params: Sequence[Any] | None = None) -> None:
-        with self.server.connect(self.name) as connection, connection.cursor() as cursor:
+        with self.connect() as connection, connection.cursor() as cursor:
             cursor.execute(statements, params)
             while cursor.nextset():
                 pass
 
     def sql(self, query: str, params: Sequence[Any] | None = None) -> list[Row]:
-        with self.server.connect(self.name) as connection, connection.cursor() as cursor:
+        with self.connect() as connection, connection.cursor() as cursor:
             cursor.execute(query, params)
             return list(cursor.fetchall())
 
