@@ -13,6 +13,7 @@ from tests.harness.proxy import FaultProxy
 
 def pytest_addoption(parser):
     parser.addoption("--kills", type=int, default=20, help="processes killed in the crash test, over both back ends")
+    parser.addoption("--cdc-kills", type=int, default=5, help="times that Wadi is killed under pgbench")
     parser.addoption("--seed", type=int, default=1, help="seed of the randomised tests")
 
 
