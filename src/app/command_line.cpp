@@ -120,6 +120,7 @@ int run_command_line(int argc, char** argv) {
                           ->callback([&] { import_call_records(options->target(), import_options); }),
                      import_options);
 
+  add_cdc_commands(program, [&] { return options->target(); });
   add_token_commands(program, [&] { return options->target(); });
   add_backup_commands(program, [&] { return options->target(); });
 

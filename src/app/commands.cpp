@@ -5,21 +5,12 @@
 #include <array>
 #include <iostream>
 
+#include "app/console.hpp"
 #include "app/session.hpp"
+#include "app/subcommands.hpp"
 #include "base/text.hpp"
 
 namespace wadi::app {
-namespace {
-
-bool confirm(std::string_view question) {
-  std::cout << question << " [y/N] " << std::flush;
-  std::string answer;
-  std::getline(std::cin, answer);
-  answer = lower_ascii(trim(answer));
-  return answer == "y" || answer == "yes";
-}
-
-}  // namespace
 
 void init(const Target& target) {
   Session(target).post("/schema", {});
@@ -34,12 +25,15 @@ void run_sql(const Target& target, const std::string& query, const std::optional
 }
 
 void show_status(const Target& target, bool as_json) {
-  const std::string text = Session(target).get("/status");
+  Session session(target);
+  session.leave_retention_alone();
+  json::object status = json::parse(session.get("/status")).as_object();
+  const json::array connectors = json::parse(session.get("/cdc/connectors")).as_array();
   if (as_json) {
-    std::cout << text << '\n';
+    if (!connectors.empty()) status["connectors"] = connectors;
+    std::cout << readable_json(status) << '\n';
     return;
   }
-  const json::value status = json::parse(text);
   constexpr std::array counts{"received", "stored", "duplicate", "rejected", "waiting"};
   std::cout << fmt::format("{:<14}{:>12}{:>12}\n", "feed", fmt::join(counts, ""), "lag");
   for (const auto& feed : status.at("feeds").as_array()) {
@@ -52,6 +46,7 @@ void show_status(const Target& target, bool as_json) {
   if (const auto damaged = integer_of(status.at("damagedBytes")); damaged > 0) {
     std::cout << damaged << " bytes of the spool were damaged; the table `rejects` says where\n";
   }
+  print_connectors(connectors);
 }
 
 void apply_retention(const Target& target, bool confirmed) {

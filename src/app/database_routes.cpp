@@ -30,7 +30,7 @@ json::value storage(Service& service) {
   query.sql = fmt::format(R"(
       SELECT database, table, sum(rows) AS rows, sum(bytes_on_disk) AS bytes, count() AS parts
       FROM system.parts WHERE active AND database IN {} GROUP BY database, table ORDER BY bytes DESC)",
-                          query.bind(service.settings.databases()));
+                          query.bind(service.databases()));
   return json::object{{"tables", service.database.rows(query)},
                       {"spoolBytes", service.spool.status().used.bytes},
                       {"freeBytes", space(service.directory->path()).available}};

@@ -1,8 +1,7 @@
-#include <unistd.h>
-
 #include <functional>
 #include <iostream>
 
+#include "app/console.hpp"
 #include "app/session.hpp"
 #include "cdr/files/importer.hpp"
 
@@ -10,33 +9,6 @@ namespace wadi::app {
 namespace {
 
 constexpr std::uint64_t listed_rejects = 100;
-constexpr int bar_width = 30;
-
-/// Standard error: lines that stay, above a progress bar if it is a terminal.
-class Console {
- public:
-  void say(std::string_view line) const {
-    clear_bar();
-    std::cerr << line << '\n';
-  }
-
-  void show_progress(std::uint64_t lines, std::optional<double> share) const {
-    if (!is_terminal_) return;
-    clear_bar();
-    if (share) {
-      const std::string done(static_cast<std::size_t>(*share * bar_width), '#');
-      std::cerr << fmt::format("[{:-<{}}] {:3.0f}%  ", done, bar_width, *share * 100);
-    }
-    std::cerr << lines << " lines";
-  }
-
-  void clear_bar() const {
-    if (is_terminal_) std::cerr << "\r\x1B[K";
-  }
-
- private:
-  bool is_terminal_ = isatty(STDERR_FILENO) != 0;
-};
 
 cdr::Profile profile_for(const Settings& settings, const ImportOptions& options) {
   cdr::Profile profile = options.profile ? cdr::Profile::load(*options.profile) : cdr::Profile();

@@ -60,8 +60,8 @@ void serve(Settings settings, bool with_demo) {
   keep_freed_memory();
   const std::jthread releaser = run_periodically(memory_release_interval, release_freed_memory);
   if (with_demo && !settings.clickhouse_url.empty()) settings.tenant = "demo";
-  // Reading the topic would take real records away from the server that should store them.
-  if (with_demo) settings.cdr_topic.clear();
+  // Reading a topic or a slot would take real records away from the server that should store them.
+  if (with_demo) settings.cdr_topic = settings.connectors_directory = "";
 
   auto directory = DataDirectory::try_hold(settings.data_directory);
   if (!directory) {

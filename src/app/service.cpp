@@ -27,6 +27,26 @@ landing::SpoolOptions spool_options(const Settings& settings) {
           .min_free_bytes = static_cast<std::uint64_t>(settings.min_free_bytes)};
 }
 
+clickhouse::Schema main_schema(const Settings& settings, const camel::Tables& tables) {
+  clickhouse::Schema schema = tables.schema(settings.database(settings.clickhouse_database));
+  schema.tables.push_back(&cdc::StateUpdate::table());
+  return schema;
+}
+
+/// Connectors add databases while the server runs, so this is a query.
+std::string own_databases_sql(const Settings& settings) {
+  const std::vector<std::string> fixed = settings.databases();
+  return fmt::format("SELECT arrayJoin([{}, {}]) AS name UNION DISTINCT {}", clickhouse::quote_string(fixed.front()),
+                     clickhouse::quote_string(fixed.back()), cdc::StateUpdate::databases_sql(fixed.front()));
+}
+
+cdc::Options cdc_options(const Settings& settings) {
+  return {.directory = settings.connectors_directory,
+          .kafka = {settings.kafka_brokers, settings.kafka_properties, settings.kafka_connect_url},
+          .flush_interval = settings.cdc_flush_interval,
+          .database_of = std::bind_front(&Settings::database, &settings)};
+}
+
 /// The web UI keeps its state in the path, so every path that is not a file's gives its page. It holds no data, and
 /// is the sign-in page too.
 http::Response web_ui(const http::Request& request) {
@@ -41,7 +61,7 @@ http::Response web_ui(const http::Request& request) {
 
 std::unique_ptr<clickhouse::Engine> make_engine(const Settings& settings, const DataDirectory& directory) {
   const std::string database = settings.database(settings.clickhouse_database);
-  const clickhouse::Limits limits{settings.query_timeout, settings.query_memory, settings.databases()};
+  const clickhouse::Limits limits{settings.query_timeout, settings.query_memory, own_databases_sql(settings)};
   if (settings.clickhouse_url.empty()) return make_embedded_engine(directory.path() / "clickhouse", database, limits);
   const HttpClientOptions options{.timeout = settings.clickhouse_timeout,
                                   .user = settings.clickhouse_user,
@@ -65,8 +85,8 @@ Service::Service(Settings given, std::unique_ptr<DataDirectory> held)
             metrics),
       tables(static_cast<int>(settings.ttl_days), static_cast<int>(settings.stats_ttl_days)),
       engine(make_engine(settings, *directory)),
-      database(*engine, tables.schema(settings.database(settings.clickhouse_database))),
-      user_sql(database, settings.databases()),
+      database(*engine, main_schema(settings, tables)),
+      user_sql(database, own_databases_sql(settings)),
       spool(directory->path() / "spool", spool_options(settings)),
       intake(spool, masker, metrics),
       camel(database, tables, intake,
@@ -76,7 +96,8 @@ Service::Service(Settings given, std::unique_ptr<DataDirectory> held)
       cdr(database, intake,
           {.database = settings.databases().back(),
            .ttl_days = static_cast<int>(settings.cdr_ttl_days),
-           .conventions = {settings.cdr_region, settings.cdr_timezone, settings.cdr_date_format}}) {
+           .conventions = {settings.cdr_region, settings.cdr_timezone, settings.cdr_date_format}}),
+      cdc(database, intake, settings.tenant, cdc_hooks(), cdc_options(settings)) {
   router.add_types(api_types);
   guard.protect(router);
   camel.add_routes(router, [this] {
@@ -85,6 +106,7 @@ Service::Service(Settings given, std::unique_ptr<DataDirectory> held)
   cdr.add_routes(router, [this](const landing::Batch& batch) {
     imported_calls_.add(land_batch(destination({&cdr.direct_feed()}), batch).at(cdr::direct_feed_id));
   });
+  cdc.add_routes(router);
   add_status_routes(*this);
   add_database_routes(*this);
   backups_.add_routes(router);
@@ -114,6 +136,7 @@ void Service::start() {
   }
   writer_.emplace(spool, destination(spooled_feeds(), [this] { camel.prepare_to_land(); }), metrics);
   if (!settings.cdr_topic.empty()) read_cdr_topic();
+  cdc.start();
   chores_.push_back(run_periodically(second_ms, [this] { camel.watch_agents(); }));
   chores_.push_back(run_periodically(second_ms, [this] { camel.maintain_storage(); }));
   chores_.push_back(run_periodically(10 * second_ms, [this] { backups_.tidy(); }));
@@ -134,6 +157,7 @@ std::vector<FeedStatus> Service::feed_statuses() {
   }
   if (const auto imported = imported_calls_.total(); imported.received > 0) statuses.push_back({"cdr-files", imported});
   if (cdr_topic_) statuses.push_back(cdr_topic_->status());
+  if (const auto backlog = cdc.backlog()) statuses.push_back({"cdc", backlog->tally, backlog->waiting, backlog->lag});
   return statuses;
 }
 
@@ -150,6 +174,18 @@ landing::Writer::Destination Service::destination(std::vector<landing::Feed*> fe
           .feeds = std::move(feeds),
           .rejects = tables.rejects,
           .prepare = std::move(prepare)};
+}
+
+std::vector<std::string> Service::databases() {
+  std::vector<std::string> names;
+  for (const json::value& row : database.rows({own_databases_sql(settings)})) names.push_back(text_of(row.at("name")));
+  return names;
+}
+
+cdc::Landing::Hooks Service::cdc_hooks() {
+  return {.require_room = [this] { require_room_to_store(); },
+          .store_rejects = [this](landing::Feed& feed,
+                                  const landing::Batch& batch) { land_batch(destination({&feed}), batch); }};
 }
 
 void Service::read_cdr_topic() {

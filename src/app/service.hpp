@@ -10,6 +10,7 @@
 #include "app/topic_reader.hpp"
 #include "backup/backups.hpp"
 #include "camel/camel.hpp"
+#include "cdc/cdc.hpp"
 #include "cdr/cdr.hpp"
 #include "clickhouse/database.hpp"
 #include "clickhouse/user_sql.hpp"
@@ -39,7 +40,7 @@ class Service {
   [[nodiscard]] std::vector<FeedStatus> feed_statuses();
 
   /// Every database of the tenant, which is what a backup takes.
-  [[nodiscard]] std::vector<std::string> databases() const { return settings.databases(); }
+  [[nodiscard]] std::vector<std::string> databases();
 
   /// For a source that does not pass through the spool: throws if storing would fill the embedded database's disk.
   void require_room_to_store() const {
@@ -59,6 +60,7 @@ class Service {
   landing::Intake intake;
   camel::Camel camel;
   cdr::Cdr cdr;
+  cdc::Cdc cdc;
   http::Router router;
 
  private:
@@ -66,6 +68,7 @@ class Service {
   [[nodiscard]] landing::Writer::Destination destination(std::vector<landing::Feed*> feeds,
                                                          std::function<void()> prepare = {});
   [[nodiscard]] backup::Subject backup_subject();
+  [[nodiscard]] cdc::Landing::Hooks cdc_hooks();
   void read_cdr_topic();
 
   backup::Backups backups_{database, backup_subject()};

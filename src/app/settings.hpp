@@ -44,6 +44,9 @@ struct Settings {
   std::string cdr_region;
   std::string cdr_timezone;
   std::string cdr_date_format;
+  std::string connectors_directory;
+  Millis cdc_flush_interval = 0;
+  std::string kafka_connect_url;
   std::string kafka_brokers;
   std::int64_t kafka_batch_size = 0;
   std::map<std::string, std::string> kafka_properties;

@@ -66,6 +66,7 @@ void add_spool_samples(Service& service, Samples& samples) {
 http::Response prometheus_text(Service& service) {
   Samples samples;
   add_spool_samples(service, samples);
+  service.cdc.add_samples(samples);
   bool answers = true;
   try {
     service.camel.add_samples(samples);

@@ -62,8 +62,8 @@ class StatementError : public Error {
 struct Limits {
   Millis query_time = 30 * second_ms;
   std::int64_t query_memory = std::int64_t{1} << 30;
-  /// The databases that users' queries may read.
-  std::vector<std::string> own_databases;
+  /// A SELECT of the names of the databases that users' queries may read.
+  std::string own_databases;
 };
 
 /// The ClickHouse settings that each role's statements run with, on either back end.

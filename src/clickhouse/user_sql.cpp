@@ -110,8 +110,8 @@ UserSql::Result UserSql::run_checked(std::string_view query, std::string_view fo
   parse.sql = fmt::format(R"(
       SELECT formatQuerySingleLine({}) AS canonical,
              arrayMap(token -> (token.1, token.2, toString(token.3)), tokenizeQuery(canonical)) AS spans,
-             (SELECT groupArray(name) FROM system.databases WHERE name NOT IN {}) AS foreign)",
-                          parse.bind(query), parse.bind(own_databases_));
+             (SELECT groupArray(name) FROM system.databases WHERE name NOT IN ({})) AS foreign)",
+                          parse.bind(query), own_databases_);
   const json::value parsed = engine_.rows(parse).at(0);
   std::string_view canonical = parsed.at("canonical").as_string();
   if (std::ranges::none_of(reading_statements, [&](auto opening) { return canonical.starts_with(opening); })) {
@@ -151,11 +151,9 @@ const UserSql::Vocabulary& UserSql::vocabulary() {
   return vocabulary_.emplace(std::move(found));
 }
 
-std::string system_table_filters(const std::vector<std::string>& own_databases) {
-  std::string names = "''";
-  for (const auto& database : own_databases) names += ", " + quote_string(database);
+std::string system_table_filters(const std::string& own_databases) {
   const auto filter = [&](std::string_view table, std::string_view column) {
-    return fmt::format("'system.{}':{}", table, quote_string(fmt::format("{} IN ({})", column, names)));
+    return fmt::format("'system.{}':{}", table, quote_string(fmt::format("{} IN ({})", column, own_databases)));
   };
   std::string filters = filter("databases", "name");
   for (const std::string_view table : filtered_system_tables) filters += "," + filter(table, "database");

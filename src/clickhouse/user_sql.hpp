@@ -29,8 +29,8 @@ class UserSql {
     std::map<std::string, std::string> content_type_by_format;
   };
 
-  UserSql(Engine& engine, std::vector<std::string> own_databases)
-      : engine_(engine), own_databases_(std::move(own_databases)) {}
+  /// `own_databases` is a SELECT of their names.
+  UserSql(Engine& engine, std::string own_databases) : engine_(engine), own_databases_(std::move(own_databases)) {}
 
   /// A FORMAT clause in the query overrides `format`. A refused or failed query is Fault::Invalid.
   Result run(std::string_view query, std::string_view format);
@@ -40,12 +40,12 @@ class UserSql {
   Result run_checked(std::string_view query, std::string_view format);
 
   Engine& engine_;
-  std::vector<std::string> own_databases_;
+  std::string own_databases_;
   std::mutex vocabulary_mutex_;
   std::optional<Vocabulary> vocabulary_;
 };
 
 /// The value of `additional_table_filters` that hides other databases in the system tables that users may read.
-std::string system_table_filters(const std::vector<std::string>& own_databases);
+std::string system_table_filters(const std::string& own_databases);
 
 }  // namespace wadi::clickhouse

@@ -77,7 +77,8 @@ Client::~Client() {
   while (rd_kafka_consumer_closed(handle_) == 0) {
     // Destroying the handle would wait for the broker too, so it is left to the end of the process.
     if (std::chrono::steady_clock::now() > deadline) return;
-    rd_kafka_queue_poll_callback(events, 20);
+    // Messages that were fetched and not read come this way too.
+    if (rd_kafka_message_t* message = rd_kafka_consume_queue(events, 20)) rd_kafka_message_destroy(message);
   }
   rd_kafka_queue_destroy(events);
   rd_kafka_destroy(handle_);

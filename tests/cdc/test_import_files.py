@@ -196,11 +196,11 @@ def test_the_pretty_printed_sample_is_refused_and_its_events_are_applied_one_a_l
     assert result.returncode == 1
     assert "line" in result.stderr
 
-    # The sample's schema is older than its values: it calls the id, which is a decimal, an int32.
+    # The sample's schema is older than its values, and lacks some of their columns.
     snapshot, update = json.loads(path.read_text()).values()
     mismatch = table.load(lines(snapshot))
     assert account(mismatch) == (1, 0, 0, 1)
-    assert re.search(r"\bid\b", mismatch.stderr)
+    assert "tiny_un_z_c" in mismatch.stderr
 
     table.name += "_bare"
     types = ("id=Decimal(20,0)", "big_un_c=Decimal(20,0)", "decimal_c=Decimal(8,4)")

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "cdc/connector/pipeline.hpp"
+#include "cdc/debezium/applier.hpp"
+#include "kafka/client.hpp"
+
+namespace wadi::cdc {
+
+/// Reads a connector's topics into its mirror. It joins no consumer group: the offsets are kept with the rows, so that
+/// a restored or an empty copy reads what it lacks, and a restart waits for no rebalance.
+class Topics {
+ public:
+  Topics(Mirror& mirror, Applier& applier, kafka::Client& client)
+      : mirror_(mirror), applier_(applier), client_(client) {}
+
+  /// Reads those of these topics that have one partition, and refuses the others.
+  void follow(const std::map<std::string, int>& partitions_by_topic);
+
+  /// Applies some messages, waiting for the first. False if there are no more at the moment.
+  bool read(Millis patience);
+
+  /// Whether the second half of a change of key is still to come. The row's values can be found only before a flush.
+  [[nodiscard]] bool is_within_key_change() const { return open_key_changes_ > 0; }
+
+  /// Messages that the brokers are known to have, and that have not been applied.
+  [[nodiscard]] std::int64_t unread() const;
+
+ private:
+  struct Topic {
+    Bookmark& bookmark;
+    /// The offset to read next. Transaction markers take offsets too, so it can be past the bookmark.
+    std::int64_t next = 0;
+    bool is_within_key_change = false;
+    bool may_have_moved = true;
+  };
+
+  void assign(const std::string& name, std::int64_t offset);
+  void unassign(const std::string& name);
+  void take(const rd_kafka_message_t& message);
+  void apply(const rd_kafka_message_t& message, const std::string& name, Topic& topic);
+  void recover_range(const std::string& name, Topic& topic);
+  void start_over(const std::string& name, Topic& topic, std::string_view cause);
+  void note_key_change(Topic& topic, bool is_within);
+
+  Mirror& mirror_;
+  Applier& applier_;
+  kafka::Client& client_;
+  std::map<std::string, Topic, std::less<>> topics_;
+  std::size_t open_key_changes_ = 0;
+};
+
+}  // namespace wadi::cdc
