@@ -37,3 +37,17 @@ groups:
         expr: increase(wadi_spool_damaged_bytes_total[1h]) > 0
         annotations:
           summary: The disk has damaged records in the spool
+      - alert: WadiConnectorDown
+        expr: wadi_cdc_connector_up == 0
+        for: 5m
+        annotations:
+          summary: "The connector {{ $labels.connector }} is not reading its source; see `wadi status`"
+      - alert: WadiCopyMayBeWrong
+        expr: wadi_cdc_table_healthy == 0
+        annotations:
+          summary: "{{ $labels.table }} of {{ $labels.connector }} is halted or needs a resync"
+      - alert: WadiSlotKeepsLog
+        expr: wadi_cdc_retained_wal_bytes > 10e9
+        for: 15m
+        annotations:
+          summary: "PostgreSQL keeps over 10 GB of log for {{ $labels.connector }}"

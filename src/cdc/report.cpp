@@ -99,16 +99,18 @@ json::array Report::connectors(bool with_rows) {
 void Report::add_tables(const Target& target, bool with_rows, json::object& connector) {
   Mirror mirror(landing_, target);
   json::array tables;
+  std::set<std::string> marked_topics;
   for (const auto& [name, table] : mirror.tables()) {
     Progress progress = table.progress();
     progress.is_loading |= !table.exists() && !progress.is_halted && progress.wants_reload;
     if (!table.exists() && !progress.is_halted && !progress.is_loading) continue;
+    if (!progress.error.empty()) marked_topics.insert(progress.identity);
     json::object report = table_report(name.text(), table.view(), progress);
     if (with_rows && table.exists()) report["rows"] = rows_of(table);
     tables.push_back(std::move(report));
   }
   for (const auto& [name, bookmark] : mirror.bookmarks()) {
-    if (bookmark.error.empty()) continue;
+    if (bookmark.error.empty() || marked_topics.contains(name)) continue;
     if (name != postgres::slot_bookmark) {
       tables.push_back(table_report(name, "", {.is_halted = true, .error = bookmark.error}));
     } else if (connector["state"] != "removed") {

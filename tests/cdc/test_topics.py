@@ -215,7 +215,7 @@ def test_a_bad_event_marks_only_its_table(topics):
     connector.wait_for_rows("invoices", orders({1: "due"}))
     assert connector.table("orders")["state"] == "live"
     healthy = prometheus.values(prometheus.scrape(topics.wadi), "wadi_cdc_table_healthy", connector=connector.name)
-    assert set(healthy) == {0, 1}
+    assert sorted(healthy) == [0, 1]
     kept = f"SELECT feed FROM rejects WHERE position(payload, '{topics.prefix}')"
     assert connector.wait_for(lambda: topics.wadi.column(kept), "the reject to be stored") == ["cdc"]
 

@@ -74,9 +74,7 @@ std::string Applier::apply(const Message& message, Bookmark& bookmark) {
     return reason;
   }
   bookmark.is_after_gap = true;
-  for (auto& [name, table] : mirror_.tables()) {
-    if (table.progress().identity == message.topic) table.doubt(reason);
-  }
+  for (MirrorTable* table : mirror_.tables_of(message.topic)) table->doubt(reason);
   return reason;
 }
 
@@ -183,9 +181,7 @@ MirrorTable* Applier::table_of(const Event& event) {
     return topic_->table;
   }
   if (topic_->table != nullptr) return topic_->table;
-  for (auto& [known, table] : mirror_.tables()) {
-    if (table.progress().identity == message_->topic) return topic_->table = &table;
-  }
+  if (const auto known = mirror_.tables_of(message_->topic); !known.empty()) return topic_->table = known.front();
   if (!message_->value) return nullptr;
   const auto parts =
       split(message_->topic.substr(message_->topic.starts_with(prefix_ + ".") ? prefix_.size() : 0), ".");

@@ -42,6 +42,9 @@ void add_product_defaults(const ConnectorFile& file, const std::string& kafka_br
       }
     }
   }
+  if (split(file.get("database.names"), ",").size() > 1) {
+    fail(Fault::Invalid, "database.names must name one database, as tables of two could merge; write a file for each");
+  }
   if (file.product == Product::MySql || file.product == Product::SqlServer) {
     config.insert({{"schema.history.internal.kafka.bootstrap.servers", kafka_brokers},
                    {"schema.history.internal.kafka.topic", "schema-history." + config.at("topic.prefix")}});

@@ -36,9 +36,7 @@ void Topics::follow(const std::map<std::string, int>& partitions_by_topic) {
           "one partition, and run `wadi cdc resync`",
           partitions);
       if (std::exchange(bookmark.error, refusal) != refusal) spdlog::warn("{}: {}", name, refusal);
-      for (auto& [source, table] : mirror_.tables()) {
-        if (table.progress().identity == name) table.halt(refusal);
-      }
+      for (MirrorTable* table : mirror_.tables_of(name)) table->halt(refusal);
       if (topics_.contains(name)) unassign(name);
       topics_.erase(name);
     } else if (topics_.try_emplace(name, bookmark, static_cast<std::int64_t>(bookmark.position)).second) {
@@ -108,6 +106,7 @@ void Topics::apply(const rd_kafka_message_t& message, const std::string& name, T
       mirror_.drop();
     } else {
       mirror_.reject({.position = given.number, .code = "malformed", .reason = reason});
+      for (MirrorTable* table : mirror_.tables_of(name)) table->doubt(reason);
     }
     topic.bookmark.is_after_gap = true;
     return;
@@ -143,9 +142,7 @@ void Topics::recover_range(const std::string& name, Topic& topic) {
 }
 
 void Topics::start_over(const std::string& name, Topic& topic, std::string_view cause) {
-  for (auto& [source, table] : mirror_.tables()) {
-    if (table.progress().identity == name) table.doubt(fmt::format("the topic {} {}", name, cause));
-  }
+  for (MirrorTable* table : mirror_.tables_of(name)) table->doubt(fmt::format("the topic {} {}", name, cause));
   topic.bookmark = {.is_after_gap = true};
   topic.next = 0;
   unassign(name);

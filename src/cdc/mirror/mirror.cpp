@@ -65,6 +65,14 @@ void Mirror::start_afresh(bool has_changed_mode) {
   flush();
 }
 
+std::vector<MirrorTable*> Mirror::tables_of(std::string_view topic) {
+  std::vector<MirrorTable*> found;
+  for (auto& [name, table] : tables_) {
+    if (table.progress().identity == topic) found.push_back(&table);
+  }
+  return found;
+}
+
 void Mirror::reject(const landing::Reject& reject) {
   const std::size_t size = rejects_.bytes().size();
   const auto encode = [&](Bytes& output) { landing_.intake.encode_reject(output, landing_.feed_, reject); };

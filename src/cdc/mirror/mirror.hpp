@@ -78,6 +78,9 @@ class Mirror {
   /// Finishes what a crash interrupted. Only the mirror that writes may call it.
   void recover();
 
+  /// The tables whose rows come from a topic.
+  std::vector<MirrorTable*> tables_of(std::string_view topic);
+
   void reject(const landing::Reject& reject);
   /// Counts an event that changes nothing: a replay, or a tombstone after its delete.
   void skip() { ++tally_.duplicate; }
