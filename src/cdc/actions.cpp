@@ -11,6 +11,8 @@ namespace {
 
 using postgres::Connection;
 
+/// Comparing takes long, and layouts change meanwhile; but the state of many tables is costly to read for each.
+constexpr Millis state_lifetime = 5 * second_ms;
 constexpr Millis catch_up_patience = 60 * second_ms;
 constexpr std::chrono::milliseconds catch_up_interval{20};
 
@@ -61,10 +63,8 @@ class Pursuit {
   std::optional<Connection> source_;
 };
 
-json::object verify_table(Landing& landing, const Target& target, const TableName& name, Source& source,
-                          Pursuit& pursuit) {
-  Mirror mirror(landing, target);
-  const MirrorTable& table = mirror.table(name);
+json::object verify_table(Landing& landing, const MirrorTable& table, Source& source, Pursuit& pursuit) {
+  const TableName& name = table.source();
   json::object result{
       {"rows", 0}, {"differences", 0}, {"mayHaveMore", false}, {"keys", json::array()}, {"busyKeys", 0}};
   const auto scan = source.scan(name, table.layout());
@@ -133,8 +133,15 @@ json::value verify(Landing& landing, Connectors& connectors, const http::Argumen
     Pursuit pursuit(*connector);
     pursuit.catch_up(0);
     json::array tables;
+    std::optional<Mirror> present;
+    Millis read_at = 0;
     for (const TableName& name : source->tables()) {
-      if (!only || name == *only) tables.push_back(verify_table(landing, file.target, name, *source, pursuit));
+      if (only && name != *only) continue;
+      if (now() - read_at > state_lifetime) {
+        present.emplace(landing, file.target);
+        read_at = now();
+      }
+      tables.push_back(verify_table(landing, present.value().table(name), *source, pursuit));
     }
     if (tables.empty())
       fail(Fault::Conflict, "the source has no such table that is captured; run `wadi cdc check {}`", file.name);

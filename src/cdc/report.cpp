@@ -16,7 +16,8 @@ json::value or_null(const std::string& text) { return text.empty() ? json::value
 
 std::string_view state_of(const Progress& progress) {
   if (progress.is_halted) return "halted";
-  if (progress.is_loading || (progress.wants_reload && progress.error.empty())) return "loading";
+  if (progress.is_loading || progress.resync_offset >= 0 || (progress.wants_reload && progress.error.empty()))
+    return "loading";
   return progress.error.empty() ? "live" : "needs-resync";
 }
 

@@ -41,19 +41,31 @@ TEST(Cells, ADecimalIsTheSameFromTextAndFromDebeziumsBytes) {
 
 TEST(Cells, AnInstantIsTheSameFromTextAndFromTicks) {
   expect_always([] {
-    const auto micros = *rc::gen::resize(100, rc::gen::inRange<std::int64_t>(-62'135'596'800'000'000, 253'402'300'799'999'999));
-    const std::string text = absl::FormatTime("%E4Y-%m-%d %H:%M:%E*S%Ez", absl::FromUnixMicros(micros), absl::FixedTimeZone(19'800));
+    const auto micros =
+        *rc::gen::resize(100, rc::gen::inRange<std::int64_t>(-62'135'596'800'000'000, 253'402'300'799'999'999));
+    const std::string text =
+        absl::FormatTime("%E4Y-%m-%d %H:%M:%E*S%Ez", absl::FromUnixMicros(micros), absl::FixedTimeZone(19'800));
     RC_ASSERT(cell_of("DateTime64(6)", text) == bytes_of(micros));
     RC_ASSERT(cell_of("DateTime64(6)", [&](Cell& cell) { cell.ticks(micros, 6); }) == bytes_of(micros));
   });
 }
 
 TEST(Cells, AnyTextGivesOneWholeCellOrIsRefused) {
-  const std::vector<std::string> types{"Int8", "UInt64", "Float32", "Bool", "UUID", "Date32", "Time64(6)", "DateTime64(9)",
-                                       "Nullable(Decimal(9, 2))", "Array(Nullable(Int32))", "Array(Nullable(String))"};
+  const std::vector<std::string> types{"Int8",
+                                       "UInt64",
+                                       "Float32",
+                                       "Bool",
+                                       "UUID",
+                                       "Date32",
+                                       "Time64(6)",
+                                       "DateTime64(9)",
+                                       "Nullable(Decimal(9, 2))",
+                                       "Array(Nullable(Int32))",
+                                       "Array(Nullable(String))"};
   expect_always([&] {
     const std::string type = *rc::gen::elementOf(types);
-    const auto text = *rc::gen::scale(0.15, rc::gen::container<std::string>(rc::gen::elementOf(std::string("00119-:.e{},\"\\ T"))));
+    const auto text =
+        *rc::gen::scale(0.15, rc::gen::container<std::string>(rc::gen::elementOf(std::string("00119-:.e{},\"\\ T"))));
     try {
       const std::string cell = cell_of(type, text);
       ByteReader cells(cell);
@@ -68,8 +80,12 @@ TEST(Cells, AnyTextGivesOneWholeCellOrIsRefused) {
 
 TEST(Versions, KeepTheOrderOfGenerationsAndPositions) {
   const auto any = [] {
-    const auto wide = [] { return (Wide{*rc::gen::element<std::uint16_t>(0, 1, 0xFFFF)} << 64U) | *rc::gen::element<std::uint64_t>(0, 1, ~0ULL); };
-    return std::pair(*rc::gen::inRange<std::uint32_t>(0, 3), Position{wide(), wide(), *rc::gen::element<std::uint64_t>(0, (1ULL << 40U) - 1)});
+    const auto wide = [] {
+      return (Wide{*rc::gen::element<std::uint16_t>(0, 1, 0xFFFF)} << 64U) |
+             *rc::gen::element<std::uint64_t>(0, 1, ~0ULL);
+    };
+    return std::pair(*rc::gen::inRange<std::uint32_t>(0, 3),
+                     Position{wide(), wide(), *rc::gen::element<std::uint64_t>(0, (1ULL << 40U) - 1)});
   };
   expect_always([&] {
     const auto left = any();

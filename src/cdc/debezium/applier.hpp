@@ -17,6 +17,7 @@ struct Message {
   std::uint64_t number = 0;
   /// A header says that it is the second half of a change of key.
   bool has_moved = false;
+  std::function<std::optional<std::string_view>(const char* name)> header = [](const char*) { return std::nullopt; };
 };
 
 /// Applies Debezium's events to a mirror, in whichever form they come.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "cdc/debezium/applier.hpp"
 #include "cdc/debezium/ordering.hpp"
@@ -20,6 +21,19 @@ std::string_view wrapper_of(const std::optional<std::string_view>& key) {
   return key->starts_with(R"({"schema":)") ? key->substr(0, key->rfind(R"(,"payload":)")) : "";
 }
 
+/// Whether a row of the snapshot at `snapshot` is the first that its table gets of it.
+bool begins_snapshot(const MirrorTable& table, const Version& snapshot, bool is_first, bool is_last, bool is_import) {
+  const Progress& progress = table.progress();
+  if (!table.exists() || (!progress.is_loading && snapshot.position() == Position())) return true;
+  // A file can be imported twice. In a topic, each message is read once.
+  if (is_import) return snapshot > progress.snapshot && (is_first || !progress.is_loading);
+  if (!progress.is_loading)
+    return snapshot != progress.snapshot || is_first || progress.wants_reload ||
+           (is_last && table.layout().key.empty());
+  // It was interrupted. At the same position the rows are the same, and with a key they do no harm twice.
+  return snapshot == progress.snapshot ? is_first && table.layout().key.empty() : is_first || is_last;
+}
+
 }  // namespace
 
 void Applier::load(const Event& event, MirrorTable& table, std::string_view marker) {
@@ -31,16 +45,19 @@ void Applier::load(const Event& event, MirrorTable& table, std::string_view mark
   const bool is_first = marker.starts_with("first");
   const bool is_last = marker.starts_with("last");
 
-  // A file can be imported twice. In a topic, each message is read once.
-  const bool is_another = import_ ? snapshot > progress.snapshot && (is_first || !progress.is_loading)
-                                  : snapshot != progress.snapshot && (is_first || is_last || !progress.is_loading);
-  const bool is_due =
-      !progress.is_loading && (position == Position() || (!import_ && (progress.wants_reload || is_first)));
-  if (is_another || is_due || !table.exists()) {
+  const auto offset = static_cast<std::int64_t>(message_->number);
+  if (!import_ && offset == progress.loaded_at_offset && snapshot == progress.snapshot) {
+    mirror_.skip();
+    return;
+  }
+  const bool is_resync = progress.resync_offset >= 0 && offset >= progress.resync_offset;
+  if (is_resync || begins_snapshot(table, snapshot, is_first, is_last, import_.has_value())) {
     // Only a snapshot that is known to be whole may take away the rows that it lacks.
-    const bool is_whole = is_first || (!import_ && (is_last || progress.wants_reload || table.layout().key.empty()));
+    const bool is_whole =
+        is_first || is_resync || (!import_ && (is_last || progress.wants_reload || table.layout().key.empty()));
     if (is_whole || !table.exists()) {
-      table.begin_load(layout_of(event, shape_, table, {}, key_names(), dialect_));
+      const std::int64_t awaited = is_resync ? -1 : progress.resync_offset;
+      table.begin_load(layout_of(event, shape_, table, {}, key_names(), dialect_), awaited);
       bindings_.erase(&table);
     } else {
       ++table.edit().generation;
@@ -58,7 +75,10 @@ void Applier::load(const Event& event, MirrorTable& table, std::string_view mark
   } else {
     table.load(after_, message_->number);
   }
-  if (is_last && progress.is_loading) table.finish_load();
+  if (is_last && progress.is_loading) {
+    table.edit().loaded_at_offset = offset;
+    table.finish_load();
+  }
 }
 
 Version Applier::version_in(const Event& event, MirrorTable& table, bool is_incremental) {
@@ -69,13 +89,23 @@ Version Applier::version_in(const Event& event, MirrorTable& table, bool is_incr
   if (!position) return Version(progress.generation, {.major = latest.position().major + 1});
 
   const Version version = version_of(event, *position, progress);
-  // Rows that one statement has loaded can share a position, and only their versions keep them apart without a key.
-  const bool shares = version.generation() == progress.last.generation() && *position == progress.last.position();
-  return shares && table.exists() && table.layout().key.empty() ? progress.last.next() : version;
+  if (!table.exists() || !table.layout().key.empty()) return version;
+  // Rows that PostgreSQL's COPY has loaded share a position, and without a key only their versions keep them apart.
+  const std::uint64_t run = hash64(message_->header("__debezium.context.runId").value_or(""));
+  const bool shares = std::exchange(progress.last_run, run) == run && event.operation == Event::Operation::Create &&
+                      event.source_number("lsn") && version.generation() == progress.last.generation() &&
+                      *position == progress.last.position();
+  return shares ? progress.last.next() : version;
 }
 
 void Applier::change(const Event& event, MirrorTable& table, bool is_incremental) {
   using enum Event::Operation;
+  if (const std::int64_t awaited = table.progress().resync_offset;
+      awaited >= 0 && std::cmp_greater_equal(message_->number, awaited)) {
+    // The snapshot had no row of it.
+    table.load_nothing();
+    bindings_.erase(&table);
+  }
   if (table.progress().is_loading) table.finish_load();
   if (table.progress().is_halted) {
     mirror_.drop();
@@ -168,7 +198,8 @@ bool Applier::bind(const Event& event, MirrorTable& table, const Version& versio
     binding = {true, shape_, std::string(key_wrapper), spellings_of(event, shape_, table.layout(), dialect_)};
     if (!read_images(event, table.layout())) {
       const bool is_before = event.before && !before_.stranger().empty();
-      landing::reject("invalid", "the event has the column {}, and its schema does not", (is_before ? before_ : after_).stranger());
+      landing::reject("invalid", "the event has the column {}, and its schema does not",
+                      (is_before ? before_ : after_).stranger());
     }
   }
   if (event.after && !after_.is_whole() && !import_ && version > table.progress().high) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/short_text.hpp"
-#include "landing/json/records.hpp"
+#include "landing/json/text.hpp"
 
 namespace wadi::cdc {
 namespace {
@@ -32,12 +32,11 @@ void take_default(const Event& event, const FieldShape& field, const Spelling& s
   column.is_fill_known = field.default_value.is_null() ? field.type.nullable : !may_be_computed(event, field);
   if (field.default_value.is_null()) return;
   set_fill(column, [&](Cell& cell) {
-    Bytes text;
-    text.append(readable_json(json::object{{"default", field.default_value}}));
-    const auto write = [&](const Field& holder) {
-      holder.for_each_member([&](const Field& value) { write_value(value, spelling, cell); });
-    };
-    landing::read_json_records(text, {.take = write, .reject = [](auto, const auto& cause, auto) { throw cause; }});
+    // The event is still being read, so this needs a parser of its own.
+    simdjson::dom::parser parser;
+    const JsonElement value = parser.parse(landing::repair_json(readable_json(field.default_value)));
+    landing::JsonScratch scratch{.repaired = true};
+    write_value(Field(&value, field.name, scratch), spelling, cell);
   });
 }
 

@@ -69,7 +69,8 @@ void Connect::configure() {
 }
 
 std::string Connect::objections() {
-  const std::string path = fmt::format("/connector-plugins/{}/config/validate", url_encode(config_.at("connector.class").as_string()));
+  const std::string path =
+      fmt::format("/connector-plugins/{}/config/validate", url_encode(config_.at("connector.class").as_string()));
   const json::value answer = call("PUT", path, config_);
   std::vector<std::string> found;
   for (const json::value& setting : answer.is_null() ? json::array() : answer.at("configs").as_array()) {
@@ -95,7 +96,7 @@ void Connect::resume() { call("PUT", path_ + "/resume"); }
 
 void Connect::remove() { call("DELETE", path_); }
 
-void Connect::stop_and_forget() {
+void Connect::stop() {
   call("PUT", path_ + "/stop");
   for (int attempt = 1; attempt < stop_attempts; ++attempt) {
     const json::value answer = call("GET", path_ + "/status");
@@ -103,8 +104,9 @@ void Connect::stop_and_forget() {
       break;
     std::this_thread::sleep_for(stop_interval);
   }
-  call("DELETE", path_ + "/offsets");
 }
+
+void Connect::forget_offsets() { call("DELETE", path_ + "/offsets"); }
 
 bool Connect::has_finished_snapshot() {
   const json::value answer = call("GET", path_ + "/offsets");

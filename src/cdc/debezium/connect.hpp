@@ -27,8 +27,10 @@ class Connect {
   void resume();
   void remove();
 
-  /// Leaves it stopped, and with no memory of its position, so that it begins with a snapshot.
-  void stop_and_forget();
+  /// Returns once its tasks have ended.
+  void stop();
+  /// It must be stopped. It then begins with a snapshot.
+  void forget_offsets();
 
   /// Whether Kafka has all of its snapshot.
   bool has_finished_snapshot();

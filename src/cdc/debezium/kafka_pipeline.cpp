@@ -40,8 +40,7 @@ class KafkaPipeline final : public Pipeline {
     awaits_snapshot_ = awaits_snapshot(mirror);
     snapshot_ended_at_ = 0;
     Applier applier(mirror, dialect(), prefix_);
-    kafka::Client client(
-        {.brokers = kafka_.brokers, .properties = kafka_.properties, .group = "wadi-cdc-" + file_.name});
+    kafka::Client client(subscription());
     Topics topics(mirror, applier, client);
     const std::jthread registrar = run_periodically(watch_interval, [this] { watch_connect(); });
     const std::jthread lister([&](const std::stop_token& stop_listing) {
@@ -73,16 +72,17 @@ class KafkaPipeline final : public Pipeline {
       fail(Fault::Conflict, "snapshot.mode is {}, so Debezium would not read the tables again; set it to initial",
            mode);
     }
-    Mirror mirror(assignment_.landing, file_.target);
-    connect_->stop_and_forget();
-    std::vector<TableName> names;
-    const Capture capture(file_);
-    for (auto& [name, table] : mirror.tables()) {
-      if (!capture.includes(name)) continue;
-      table.edit().wants_reload = true;
-      names.push_back(name);
+    if (!file_.get("snapshot.include.collection.list").empty()) {
+      fail(Fault::Conflict, "snapshot.include.collection.list would leave tables out of the snapshot; remove it");
     }
-    mirror.flush();
+    std::vector<TableName> names;
+    try {
+      connect_->stop();
+      names = await_snapshot();
+    } catch (const Error&) {
+      connect_->resume();
+      throw;
+    }
     connect_->resume();
     return names;
   }
@@ -92,6 +92,32 @@ class KafkaPipeline final : public Pipeline {
   }
 
  private:
+  [[nodiscard]] kafka::Subscription subscription() const {
+    return {.brokers = kafka_.brokers, .properties = kafka_.properties, .group = "wadi-cdc-" + file_.name};
+  }
+
+  /// Connect is stopped, so all that comes after the topics' present ends is the new snapshot, or later than it.
+  std::vector<TableName> await_snapshot() {
+    Mirror mirror(assignment_.landing, file_.target);
+    kafka::Client client(subscription());
+    list_topics(client);
+    if (broker_error_ != RD_KAFKA_RESP_ERR_NO_ERROR) {
+      fail(Fault::Unavailable, "cannot use Kafka at {}: {}", kafka_.brokers, rd_kafka_err2str(broker_error_));
+    }
+    const auto listed = std::exchange(listed_, std::nullopt).value_or(std::map<std::string, int>());
+    std::vector<TableName> names;
+    const Capture capture(file_);
+    for (auto& [name, table] : mirror.tables()) {
+      if (!capture.includes(name)) continue;
+      const std::string& topic = table.progress().identity;
+      table.edit().resync_offset = listed.contains(topic) ? offsets_of(client, topic).second : 0;
+      names.push_back(name);
+    }
+    connect_->forget_offsets();
+    mirror.flush();
+    return names;
+  }
+
   [[nodiscard]] Dialect dialect() const {
     Dialect dialect{.position_fields = file_.position_fields,
                     .overrides = file_.overrides,
@@ -102,7 +128,7 @@ class KafkaPipeline final : public Pipeline {
 
   static bool awaits_snapshot(Mirror& mirror) {
     return std::ranges::any_of(mirror.tables(), [](const auto& entry) {
-      return entry.second.progress().wants_reload || entry.second.progress().is_loading;
+      return entry.second.progress().resync_offset >= 0 || entry.second.progress().is_loading;
     });
   }
 
@@ -137,6 +163,8 @@ class KafkaPipeline final : public Pipeline {
       status = connect_->status();
       is_configured_ = !status.state.empty();
       if (status.state == "STOPPED" && awaits_snapshot_) connect_->resume();
+      if (status.state == "STOPPED" || status.state == "PAUSED")
+        status.error = "it is " + status.state + " in Kafka Connect";
       if (status.state == "FAILED" && now() - restarted_at_ > restart_interval) {
         restarted_at_ = now();
         connect_->restart_failed();
@@ -162,7 +190,8 @@ class KafkaPipeline final : public Pipeline {
 
     const std::int64_t unread = topics.unread();
     const bool is_idle = unread == 0 && mirror.waiting_since() == 0;
-    if (is_idle && snapshot_ended_at_ != 0 && now() - snapshot_ended_at_ > settling_time) end_snapshot(mirror);
+    if (is_idle && listed && snapshot_ended_at_ != 0 && now() - snapshot_ended_at_ > settling_time)
+      end_snapshot(mirror, topics);
     if (is_idle) mirror.flush();
     if (is_idle || level_at_ == 0) level_at_ = now();
     awaits_snapshot_ = awaits_snapshot(mirror);
@@ -181,12 +210,11 @@ class KafkaPipeline final : public Pipeline {
   }
 
   /// A snapshot has no event for a table that is empty, and none that ends a table whose rows have been flattened.
-  static void end_snapshot(Mirror& mirror) {
+  static void end_snapshot(Mirror& mirror, const Topics& topics) {
     for (auto& [name, table] : mirror.tables()) {
-      if (!mirror.bookmark(table.progress().identity).error.empty()) continue;
-      if (table.progress().wants_reload && table.exists()) table.begin_load(table.layout());
-      if (table.progress().is_loading) table.finish_load();
-      if (table.progress().wants_reload) table.edit() = {};
+      const Progress& progress = table.progress();
+      if ((progress.resync_offset < 0 && !progress.is_loading) || !topics.has_read_all_of(progress.identity)) continue;
+      progress.resync_offset >= 0 ? table.load_nothing() : table.finish_load();
     }
   }
 

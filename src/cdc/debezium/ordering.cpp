@@ -32,7 +32,8 @@ std::optional<Position> from_postgres(const Event& event, const Position& high) 
   const auto commit =
       sequence.starts_with("[\"") ? parse_integer(sequence.substr(2, sequence.find('"', 2) - 2)) : std::nullopt;
   if (commit && *commit >= 0) return Position{.major = static_cast<Wide>(*commit), .minor = *lsn};
-  return Position{.major = *lsn >= high.minor ? high.major : 0, .minor = *lsn};
+  // The first transaction after a snapshot names no commit. Only a replay of it lies before what is known.
+  return Position{.major = *lsn >= std::max(high.major, high.minor) ? high.major : 0, .minor = *lsn};
 }
 
 }  // namespace

@@ -7,17 +7,19 @@ namespace {
 
 constexpr int messages_between_clock_readings = 256;
 constexpr int broker_patience_ms = 5000;
-
-bool has_header(const rd_kafka_message_t& message, const char* name) {
-  rd_kafka_headers_t* headers = nullptr;
-  const void* value = nullptr;
-  std::size_t size = 0;
-  return rd_kafka_message_headers(&message, &headers) == RD_KAFKA_RESP_ERR_NO_ERROR &&
-         rd_kafka_header_get_last(headers, name, &value, &size) == RD_KAFKA_RESP_ERR_NO_ERROR;
-}
+constexpr std::string_view unreadable = "the topic cannot be read: ";
 
 std::optional<std::string_view> bytes_at(const void* data, std::size_t size) {
   return data == nullptr ? std::nullopt : std::optional<std::string_view>({static_cast<const char*>(data), size});
+}
+
+std::optional<std::string_view> header_of(const rd_kafka_message_t& message, const char* name) {
+  rd_kafka_headers_t* headers = nullptr;
+  const void* value = nullptr;
+  std::size_t size = 0;
+  if (rd_kafka_message_headers(&message, &headers) == RD_KAFKA_RESP_ERR_NO_ERROR)
+    rd_kafka_header_get_last(headers, name, &value, &size);
+  return bytes_at(value, size);
 }
 
 void require(rd_kafka_error_t* raw) {
@@ -26,6 +28,22 @@ void require(rd_kafka_error_t* raw) {
 }
 
 }  // namespace
+
+std::pair<std::int64_t, std::int64_t> offsets_of(kafka::Client& client, const std::string& topic) {
+  std::int64_t first = 0;
+  std::int64_t end = 0;
+  if (const auto error =
+          rd_kafka_query_watermark_offsets(client.get(), topic.c_str(), 0, &first, &end, broker_patience_ms)) {
+    fail(Fault::Unavailable, "cannot read the Kafka topic {}: {}", topic, rd_kafka_err2str(error));
+  }
+  return {first, end};
+}
+
+bool Topics::has_read_all_of(const std::string& name) const {
+  const auto topic = topics_.find(name);
+  if (topic == topics_.end()) return mirror_.bookmark(name).error.empty();
+  return topic->second.bookmark.error.empty() && topic->second.next >= offsets_of(client_, name).second;
+}
 
 void Topics::follow(const std::map<std::string, int>& partitions_by_topic) {
   for (const auto& [name, partitions] : partitions_by_topic) {
@@ -77,10 +95,12 @@ void Topics::take(const rd_kafka_message_t& message) {
   auto& [name, topic] = *found;
   if (message.err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
     topic.next = std::max(topic.next, message.offset);
+    if (topic.bookmark.error.starts_with(unreadable)) topic.bookmark.error.clear();
   } else if (message.err == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET) {
     recover_range(name, topic);
   } else if (message.err != RD_KAFKA_RESP_ERR_NO_ERROR) {
-    fail(Fault::Unavailable, "cannot read the Kafka topic {}: {}", name, rd_kafka_message_errstr(&message));
+    // librdkafka tries again by itself, and the other topics go on.
+    topic.bookmark.error = fmt::format("{}{}", unreadable, rd_kafka_message_errstr(&message));
   } else if (const fmt::format_int produced_at(rd_kafka_message_timestamp(&message, nullptr));
              std::cmp_greater_equal(message.offset, topic.bookmark.position)) {
     apply(message, name, topic);
@@ -96,7 +116,8 @@ void Topics::apply(const rd_kafka_message_t& message, const std::string& name, T
   Message given{.key = bytes_at(message.key, message.key_len),
                 .value = bytes_at(message.payload, message.len),
                 .topic = name,
-                .number = static_cast<std::uint64_t>(message.offset)};
+                .number = static_cast<std::uint64_t>(message.offset),
+                .header = [&message](const char* header) { return header_of(message, header); }};
   if (given.value && given.value->starts_with('\0')) {
     constexpr std::string_view refusal =
         "the topic holds Avro or Protobuf, which Wadi does not read; set key.converter and value.converter to "
@@ -113,12 +134,12 @@ void Topics::apply(const rd_kafka_message_t& message, const std::string& name, T
   }
   if (given.value) topic.bookmark.error.clear();
   // Headers are costly to parse, and only what comes after a delete can need them.
-  given.has_moved = topic.may_have_moved && given.value && has_header(message, "__debezium.oldkey");
+  given.has_moved = topic.may_have_moved && given.value && header_of(message, "__debezium.oldkey");
   const std::string refusal = applier_.apply(given, topic.bookmark);
   if (topic.bookmark.is_after_gap && !refusal.empty()) topic.bookmark.error = refusal;
   if (!given.value) return;
   topic.may_have_moved = topic.bookmark.is_after_delete;
-  note_key_change(topic, topic.may_have_moved && has_header(message, "__debezium.newkey"));
+  note_key_change(topic, topic.may_have_moved && header_of(message, "__debezium.newkey"));
 }
 
 void Topics::note_key_change(Topic& topic, bool is_within) {
@@ -127,12 +148,7 @@ void Topics::note_key_change(Topic& topic, bool is_within) {
 }
 
 void Topics::recover_range(const std::string& name, Topic& topic) {
-  std::int64_t first = 0;
-  std::int64_t end = 0;
-  if (const auto error =
-          rd_kafka_query_watermark_offsets(client_.get(), name.c_str(), 0, &first, &end, broker_patience_ms)) {
-    fail(Fault::Unavailable, "cannot read the Kafka topic {}: {}", name, rd_kafka_err2str(error));
-  }
+  const auto [first, end] = offsets_of(client_, name);
   if (topic.next < first || topic.next > end) {
     start_over(name, topic, topic.next > end ? "was created again" : "has lost events that were not yet read");
     return;

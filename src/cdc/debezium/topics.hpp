@@ -6,6 +6,9 @@
 
 namespace wadi::cdc {
 
+/// Asks the broker for a topic's first offset, and for the one after its last.
+std::pair<std::int64_t, std::int64_t> offsets_of(kafka::Client& client, const std::string& topic);
+
 /// Reads a connector's topics into its mirror. It joins no consumer group: the offsets are kept with the rows, so that
 /// a restored or an empty copy reads what it lacks, and a restart waits for no rebalance.
 class Topics {
@@ -24,6 +27,9 @@ class Topics {
 
   /// Messages that the brokers are known to have, and that have not been applied.
   [[nodiscard]] std::int64_t unread() const;
+
+  /// Asks the broker. True for a topic that it has not listed.
+  [[nodiscard]] bool has_read_all_of(const std::string& name) const;
 
  private:
   struct Topic {

@@ -80,6 +80,10 @@ class MirrorBlock : public clickhouse::Block {
 
 }  // namespace
 
+void store_rows(clickhouse::Engine& engine, const Storage& storage, const Layout& layout, std::string_view rows) {
+  MirrorBlock(layout, rows).insert_into(engine, {.table = storage.table_sql()});
+}
+
 void StoredRow::read(const Layout& layout, ByteReader& rows) {
   version = rows.get<Version>();
   is_deleted = rows.get<bool>();
@@ -201,14 +205,11 @@ void Changes::add_partial(const Version& version, const Image* before, const Ima
 std::size_t Changes::weight() const { return rows_.size() + partial_bytes_; }
 
 bool Changes::store(clickhouse::Engine& engine, const Storage& storage) {
-  if (weight() == 0) return true;
-  const bool is_complete = partials_.empty() || complete(engine, storage, layout_, partials_, rows_);
-  const MirrorBlock block(layout_, rows_.view());
-  rows_ = Bytes();
-  partials_.clear();
+  const Bytes rows = std::exchange(rows_, Bytes());
   partial_bytes_ = 0;
-  block.insert_into(engine, {.table = storage.table_sql()});
-  return is_complete;
+  if (!partials_.empty()) return store_completed(engine, storage, layout_, rows.view(), std::exchange(partials_, {}));
+  if (rows.size() > 0) store_rows(engine, storage, layout_, rows.view());
+  return true;
 }
 
 }  // namespace wadi::cdc

@@ -27,9 +27,13 @@ struct PartialRow {
   std::vector<std::optional<std::string>> cells;
 };
 
-/// Appends `partials` to `rows`, completed from those and from the table. False if some value was nowhere.
-bool complete(clickhouse::Engine& engine, const Storage& storage, const Layout& layout,
-              std::span<const PartialRow> partials, Bytes& rows);
+/// Inserts StoredRows as one block.
+void store_rows(clickhouse::Engine& engine, const Storage& storage, const Layout& layout, std::string_view rows);
+
+/// Inserts `rows` and `partials`, which are completed from those and from the table, in blocks of bounded size. False
+/// if some value was nowhere.
+bool store_completed(clickhouse::Engine& engine, const Storage& storage, const Layout& layout, std::string_view rows,
+                     std::span<const PartialRow> partials);
 
 /// One table's changes on their way to ClickHouse.
 class Changes {
@@ -48,7 +52,7 @@ class Changes {
   [[nodiscard]] std::size_t weight() const;
   std::uint64_t take_stand_ins() { return std::exchange(stand_ins_, 0); }
 
-  /// Inserts them as one block. False if an unchanged value could not be found, and was left blank.
+  /// False if an unchanged value could not be found, and was left blank.
   bool store(clickhouse::Engine& engine, const Storage& storage);
 
  private:

@@ -14,8 +14,8 @@ BOOST_DESCRIBE_STRUCT(Definition, (), (source, view, layout, copy, shown_copy, i
 BOOST_DESCRIBE_STRUCT(Origin, (), (name, high, transaction))
 BOOST_DESCRIBE_STRUCT(Progress, (),
                       (generation, floor, high, is_loading, wants_reload, is_halted, error, last_change_at, lag,
-                       loaded_rows, expected_rows, stand_ins, identity, snapshot, last, origins, files, column_edits,
-                       last_origin))
+                       loaded_rows, expected_rows, stand_ins, identity, snapshot, last, last_run, origins,
+                       resync_offset, loaded_at_offset, labels, files, column_edits, last_origin))
 BOOST_DESCRIBE_STRUCT(Listing, (), (database, is_direct, slot))
 BOOST_DESCRIBE_STRUCT(Bookmark, (), (position, identity, error, is_after_delete, is_after_gap))
 

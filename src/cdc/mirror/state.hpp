@@ -66,11 +66,18 @@ struct Progress {
   // Of Debezium's events.
   Version snapshot;
   Version last;
+  /// A hash of the Connect task's run that sent `last`.
+  std::uint64_t last_run = 0;
   std::vector<Origin> origins;
+  /// Where its topic ended when a resync was asked for; -1 if none is awaited.
+  std::int64_t resync_offset = -1;
+  /// The offset of the row that ended its last load.
+  std::int64_t loaded_at_offset = -1;
 
   // Of PostgreSQL's catalog.
   std::vector<std::string> files;
   std::string column_edits;
+  std::vector<std::uint64_t> labels;
   /// The highest column number that the source had, captured or not.
   int last_origin = 0;
 };

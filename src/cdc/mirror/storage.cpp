@@ -56,25 +56,28 @@ std::string structure_sql(const Layout& layout, std::span<const std::size_t> pla
 }
 
 void prepare_database(clickhouse::Engine& engine, const std::string& database, const std::string& tenant) {
-  constexpr std::string_view mark = "Wadi mirrors of tenant ";
-  const std::string own_mark = fmt::format("{}{}", mark, tenant);
+  const std::string mark = "Wadi mirrors of tenant " + tenant;
   Query query;
   query.sql = fmt::format(R"(
-      SELECT comment, name IN (SELECT database FROM system.tables WHERE name = 'schema_migrations') AS holdsFeed
-      FROM system.databases WHERE name = {})",
-                          query.bind(database));
+      SELECT comment, name IN (SELECT name FROM {1} WHERE kind = 'database') AS isOwn,
+             name IN (SELECT database FROM system.tables WHERE database = {0}) AS hasTables
+      FROM system.databases WHERE name = {0})",
+                          query.bind(database), StateUpdate::table().sql_name());
   const json::array found = engine.rows(query, Role::Writer);
   if (found.empty()) {
-    engine.run({fmt::format("CREATE DATABASE IF NOT EXISTS {} COMMENT {}", quote_identifier(database),
-                            quote_string(own_mark))});
+    engine.run(
+        {fmt::format("CREATE DATABASE IF NOT EXISTS {} COMMENT {}", quote_identifier(database), quote_string(mark))});
     return;
   }
-  const std::string comment = text_of(found.front().at("comment"));
-  if (database == "system" || lower_ascii(database) == "information_schema" || found.front().at("holdsFeed") != 0 ||
-      (comment.starts_with(mark) && comment != own_mark)) {
-    fail(Fault::Invalid, "the database {} belongs to ClickHouse, to another feed or to another tenant; name another",
+  const json::value& existing = found.front();
+  if (existing.at("isOwn") != 0 || existing.at("comment") == mark.c_str()) return;
+  // The tenant's users may read all of a database that holds mirror tables.
+  if (existing.at("hasTables") != 0 || existing.at("comment") != "" || database == "default") {
+    fail(Fault::Invalid,
+         "the database {} belongs to ClickHouse, to another feed or to someone else; name a new or an empty one",
          database);
   }
+  engine.run({fmt::format("ALTER DATABASE {} MODIFY COMMENT {}", quote_identifier(database), quote_string(mark))});
 }
 
 Storage::Storage(clickhouse::Engine& engine, std::string database, const std::string& owner,

@@ -98,11 +98,14 @@ void MirrorTable::truncate(const Version& version) {
   progress_.high = std::max(progress_.high, version);
 }
 
-void MirrorTable::begin_load(Layout source) {
+void MirrorTable::begin_load(Layout source, std::int64_t resync_offset) {
   mirror_.flush();
   definition_.layout = evolve({}, std::move(source)).layout;
   if (++definition_.copy == 1) definition_.shown_copy = 1;
-  edit() = {.generation = progress_.generation + 1, .is_loading = true, .identity = progress_.identity};
+  edit() = {.generation = progress_.generation + 1,
+            .is_loading = true,
+            .identity = progress_.identity,
+            .resync_offset = resync_offset};
   publish();
 }
 
@@ -110,6 +113,15 @@ void MirrorTable::finish_load() {
   mirror_.flush();
   edit().is_loading = false;
   if (std::exchange(definition_.shown_copy, definition_.copy) != definition_.copy) publish();
+}
+
+void MirrorTable::load_nothing() {
+  if (!exists()) {
+    edit() = {.identity = progress_.identity};
+    return;
+  }
+  begin_load(layout());
+  finish_load();
 }
 
 void MirrorTable::doubt(std::string_view reason) {
@@ -146,7 +158,7 @@ void MirrorTable::publish() {
 void MirrorTable::recover(bool has_storage) {
   if (!exists()) return;
   if (definition_.is_settled && !has_storage) {
-    edit() = {.generation = progress_.generation + 1, .wants_reload = true};
+    edit() = {.generation = progress_.generation + 1, .wants_reload = true, .identity = progress_.identity};
     definition_.shown_copy = definition_.copy;
     doubt("its stored table was dropped");
   }

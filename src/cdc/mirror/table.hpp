@@ -38,8 +38,10 @@ class MirrorTable {
   void truncate(const Version& version);
 
   /// Begins an empty copy in a new generation. The view goes on showing the old one, if any, until `finish_load`.
-  void begin_load(Layout source);
+  void begin_load(Layout source, std::int64_t resync_offset = -1);
   void finish_load();
+  /// Replaces its rows with none.
+  void load_nothing();
 
   /// Its rows may differ from the source's from now on. The first reason stands until it is loaded again.
   void doubt(std::string_view reason);

@@ -1,13 +1,13 @@
 #include <absl/container/flat_hash_map.h>
 
-#include <deque>
-
 #include "cdc/mirror/changes.hpp"
 
 // PostgreSQL leaves a large value out of its log when an update does not change it.
 
 namespace wadi::cdc {
 namespace {
+
+constexpr std::size_t max_look_up_bytes = 64 << 20;
 
 class Completion {
  public:
@@ -19,18 +19,26 @@ class Completion {
     }
   }
 
-  /// This comes before the batch is inserted: a merge could then drop the row that a change of key has left.
-  void look_up(clickhouse::Engine& engine, const Storage& storage) {
-    const std::string sql =
-        fmt::format("SELECT _version, _deleted, {} FROM {} FINAL WHERE ({}) IN ({}) SETTINGS transform_null_in = 1",
-                    names_sql(layout_, layout_.places()), storage.table_sql(), names_sql(layout_, layout_.key),
-                    rows_sql(structure_sql(layout_, layout_.key), keys_));
-    stored_ = engine.execute(clickhouse::Role::Writer, {sql}, "RowBinary");
+  /// This comes before the batch is inserted: a merge could then drop the row that a change of key has left. False if
+  /// the rows are more than `limit` bytes; 0 is no limit.
+  bool look_up(clickhouse::Engine& engine, const Storage& storage, std::size_t limit) {
+    const std::string sql = fmt::format(
+        "SELECT _version, _deleted, {} FROM {} FINAL WHERE ({}) IN ({}) "
+        "SETTINGS transform_null_in = 1, max_result_bytes = {}",
+        names_sql(layout_, layout_.places()), storage.table_sql(), names_sql(layout_, layout_.key),
+        rows_sql(structure_sql(layout_, layout_.key), keys_), limit);
+    try {
+      stored_ = engine.execute(clickhouse::Role::Writer, {sql}, "RowBinary");
+    } catch (const clickhouse::StatementError& error) {
+      if (limit == 0 || !std::string_view(error.what()).contains("TOO_MANY_ROWS_OR_BYTES")) throw;
+      return false;
+    }
     StoredRow row;
     for (ByteReader in(stored_); !in.done();) {
       row.read(layout_, in);
       latest_[row.key(layout_)] = row;
     }
+    return true;
   }
 
   /// Takes note of whole rows. A delete is passed over, as the row may live on under another key.
@@ -45,14 +53,13 @@ class Completion {
 
   bool complete(const PartialRow& partial) {
     const StoredRow& own = latest_.at(partial.key);
+    const bool has_moved = partial.key != partial.earlier_key;
     // A replay. The row that it was completed from may be gone.
-    if (!own.cells.empty() && (own.version > partial.version || (own.version == partial.version && !own.is_deleted &&
-                                                                 partial.key != partial.earlier_key))) {
-      return true;
-    }
+    if (own.version > partial.version || (own.version == partial.version && !own.is_deleted && has_moved)) return true;
+
     const StoredRow& earlier = latest_.at(partial.earlier_key);
     const bool is_found = !earlier.cells.empty() && !earlier.is_deleted;
-    Bytes& row = completed_.emplace_back();
+    Bytes row;
     row.put(partial.version);
     row.put(false);
     for (std::size_t place = 0; place < partial.cells.size(); ++place) {
@@ -65,11 +72,13 @@ class Completion {
       }
     }
     pass(row.view());
+    // A key's last row is enough, however often it was updated.
+    completed_[partial.key] = std::move(row);
     return is_found;
   }
 
   void append_to(Bytes& rows) const {
-    for (const Bytes& row : completed_) rows.append(row.view());
+    for (const auto& [key, row] : completed_) rows.append(row.view());
   }
 
  private:
@@ -77,23 +86,34 @@ class Completion {
   std::string keys_;
   absl::flat_hash_map<std::string, StoredRow> latest_;
   std::string stored_;
-  std::deque<Bytes> completed_;
+  absl::flat_hash_map<std::string, Bytes> completed_;
 };
 
 }  // namespace
 
-bool complete(clickhouse::Engine& engine, const Storage& storage, const Layout& layout,
-              std::span<const PartialRow> partials, Bytes& rows) {
-  Completion completion(layout, partials);
-  completion.look_up(engine, storage);
+bool store_completed(clickhouse::Engine& engine, const Storage& storage, const Layout& layout, std::string_view rows,
+                     std::span<const PartialRow> partials) {
   bool found_all = true;
   std::size_t passed = 0;
-  for (const PartialRow& partial : partials) {
-    completion.pass(rows.view().substr(passed, partial.arrival - passed));
-    passed = partial.arrival;
-    found_all &= completion.complete(partial);
+  for (std::size_t count = partials.size(); !partials.empty();) {
+    const auto slice = partials.first(std::min(count, partials.size()));
+    Completion completion(layout, slice);
+    if (!completion.look_up(engine, storage, slice.size() == 1 ? 0 : max_look_up_bytes)) {
+      count = (slice.size() + 3) / 4;
+      continue;
+    }
+    const std::size_t begin = passed;
+    for (const PartialRow& partial : slice) {
+      completion.pass(rows.substr(passed, partial.arrival - passed));
+      passed = partial.arrival;
+      found_all &= completion.complete(partial);
+    }
+    partials = partials.subspan(slice.size());
+    Bytes block;
+    block.append(rows.substr(begin, partials.empty() ? rows.size() : passed - begin));
+    completion.append_to(block);
+    store_rows(engine, storage, layout, block.view());
   }
-  completion.append_to(rows);
   return found_all;
 }
 

@@ -101,6 +101,9 @@ SourceTable Catalog::describe(const json::value& listing) {
       if (is_published && capture_.includes(table.name, text_of(column.at("name")))) add_column(column, table);
     }
   }
+  std::ranges::sort(table.labels);
+  table.labels.erase(std::ranges::unique(table.labels).begin(), table.labels.end());
+  table.misses_changes = !listing.at("hasEveryOperation").as_bool();
   table.column_edits = fmt::format("{:x}", hash64(table.column_edits));
   if (table.layout.columns.empty())
     refuse(table, "none of its columns is captured", "-- Exclude it with table.exclude.list");
@@ -145,6 +148,9 @@ void Catalog::add_column(const json::value& listing, SourceTable& table) {
   } else {
     column.is_fill_known =
         !listing.at("hasDefault").as_bool() && listing.at("missing").is_null() && column.type.nullable;
+  }
+  if (const json::array* labels = listing.at("labels").if_array()) {
+    for (const json::value& label : *labels) table.labels.push_back(hash64(label.as_string()));
   }
   table.column_edits += text_of(listing.at("edit")) + " ";
   table.sources.push_back({.index = table.sources.size(), .reading = reading});

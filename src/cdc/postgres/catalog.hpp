@@ -22,6 +22,8 @@ struct SourceTable {
   /// Why it cannot be mirrored, each with the SQL that mends that.
   std::vector<std::pair<std::string, std::string>> problems;
   bool lacks_identity = false;
+  /// Its publication leaves out some kinds of change.
+  bool misses_changes = false;
 
   /// Changes when the table is created or published again, or when other rows or values are to be captured.
   std::string identity;
@@ -30,6 +32,8 @@ struct SourceTable {
   /// Changes with every ALTER of a column.
   std::string column_edits;
   int last_origin = 0;
+  /// A sorted hash for each label of its enums. Renaming one changes rows unseen.
+  std::vector<std::uint64_t> labels;
 
   [[nodiscard]] std::string copy_sql(const std::string& row_source) const;
 };

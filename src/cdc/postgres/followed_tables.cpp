@@ -9,11 +9,16 @@
 namespace wadi::cdc::postgres {
 namespace {
 
-constexpr Millis retry_interval = 30 * second_ms;
+constexpr Millis retry_interval = 10 * second_ms;
 
 bool takes_changes(const MirrorTable& table) {
   const Progress& progress = table.progress();
   return table.exists() && !progress.wants_reload && !progress.is_loading && !progress.is_halted;
+}
+
+void adopt(const SourceTable& source, MirrorTable& table) {
+  table.follow(source.layout);
+  if (table.progress().last_origin != source.last_origin) table.edit().last_origin = source.last_origin;
 }
 
 bool matches(const Relation& relation, const SourceTable& source) {
@@ -46,6 +51,7 @@ void FollowedTables::review() {
 
   for (auto& [name, table] : mirror_.tables()) {
     if (handed_over_.contains(name) || catalog_.tables().contains(name)) continue;
+    retries_.erase(name);
     table.halt("it is no longer in the publication, or no longer captured; the copy keeps its last rows");
   }
   for (const auto& [name, source] : catalog_.tables()) {
@@ -58,9 +64,16 @@ void FollowedTables::review_table(const SourceTable& source) {
   MirrorTable& table = mirror_.table(source.name);
   const Progress& progress = table.progress();
   if (!source.problems.empty()) {
+    retries_.erase(source.name);
     table.halt(fmt::format("{}. To mend it: {}", source.problems.front().first, source.problems.front().second));
     if (progress.wants_reload || progress.is_loading) table.edit().wants_reload = table.edit().is_loading = false;
     return;
+  }
+  if (source.misses_changes) {
+    // The stream starts again, and says what to run. The table is loaded once that has been done.
+    table.edit().identity.clear();
+    mirror_.flush();
+    fail(Fault::Conflict, "the publication now leaves out some kinds of change");
   }
   if (progress.wants_reload) return;
   if (!copies_rows_ && !progress.is_loading && (!table.exists() || progress.is_halted)) {
@@ -69,7 +82,6 @@ void FollowedTables::review_table(const SourceTable& source) {
     } else {
       table.begin_load(source.layout);
       table.finish_load();
-      table.edit().last_origin = source.last_origin;
     }
   } else if (!table.exists() || progress.is_loading || progress.is_halted) {
     table.edit().wants_reload = true;
@@ -79,7 +91,11 @@ void FollowedTables::review_table(const SourceTable& source) {
     if (progress.wants_reload) return;
   }
   record_origin(source, table);
-  if (evolve(table.layout(), source.layout).layout != table.layout()) altered_.insert(source.name);
+  if (evolve(table.layout(), source.layout).layout != table.layout()) {
+    altered_.insert(source.name);
+  } else {
+    adopt(source, table);
+  }
 }
 
 void FollowedTables::overtake(MirrorTable& table, std::string_view reason) {
@@ -100,7 +116,7 @@ void FollowedTables::follow_idle(Lsn streamed) {
       read_until_ = 0;
       continue;
     }
-    table.follow(catalog_.tables().at(name).layout);
+    adopt(catalog_.tables().at(name), table);
     for (auto& [oid, route] : routes_) route.is_bound &= route.table != &table;
   }
 }
@@ -110,8 +126,8 @@ std::set<TableName> FollowedTables::hand_over() {
     const auto source = catalog_.tables().find(name);
     if (!table.progress().wants_reload || source == catalog_.tables().end() || !source->second.problems.empty())
       continue;
-    // A copy that PostgreSQL has refused leaves its table halted in mid-load.
-    if (table.progress().is_halted && table.progress().is_loading && now() < retries_[name]) continue;
+    // A copy that has failed leaves its table halted.
+    if (table.progress().is_halted && now() < retries_[name]) continue;
     retries_[name] = now() + retry_interval;
     handed_over_.insert(name);
   }
@@ -152,7 +168,7 @@ bool FollowedTables::take_sources(Route& route, const Layout& layout) {
   for (std::size_t index = 0; index < route.relation.attributes.size(); ++index) {
     const Relation::Attribute& attribute = route.relation.attributes[index];
     const std::size_t place = layout.place_of(attribute.name);
-    if (place == layout.columns.size()) continue;
+    if (place == layout.columns.size() || !catalog_.capture().includes(name, attribute.name)) continue;
     const auto [column, reading] = catalog_.column_of(name, attribute.name, attribute.type, attribute.modifier);
     if (layout.columns[place].declared != layout.columns[place].declared.with_values_of(column.declared)) continue;
     route.sources[place] = {.index = index, .reading = reading};
@@ -169,13 +185,17 @@ void FollowedTables::bind(Route& route) {
            catalog_.capture().includes(table.source(), attribute.name);
   };
   route.is_bound = true;
-  if (take_sources(route, table.layout()) && std::ranges::none_of(route.relation.attributes, is_news)) return;
+  // Columns in another order may have swapped their names.
+  if (take_sources(route, table.layout()) && std::ranges::none_of(route.relation.attributes, is_news) &&
+      std::ranges::is_sorted(route.sources, {}, &TextImage::Source::index)) {
+    return;
+  }
 
   review();
   const SourceTable* source = catalog_.table_of(route.relation.oid);
   if (source == nullptr || !takes_changes(table)) return;
   const bool is_current = matches(route.relation, *source);
-  if (is_current) table.follow(source->layout);
+  if (is_current) adopt(*source, table);
   altered_.erase(table.source());
   for (auto& [oid, other] : routes_) other.is_bound &= other.table != &table || &other == &route;
   if (!take_sources(route, table.layout()) || !is_current)

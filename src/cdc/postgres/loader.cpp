@@ -45,12 +45,14 @@ void load_table(Connection& connection, const SourceTable& source, Lsn snapshot,
 
 void record_origin(const SourceTable& source, MirrorTable& table) {
   const Progress& known = table.progress();
-  if (known.identity == source.identity && known.files == source.files && known.column_edits == source.column_edits)
+  if (known.identity == source.identity && known.files == source.files && known.column_edits == source.column_edits &&
+      known.labels == source.labels)
     return;
   Progress& progress = table.edit();
   progress.identity = source.identity;
   progress.files = source.files;
   progress.column_edits = source.column_edits;
+  progress.labels = source.labels;
 }
 
 Loader::Loader(const Assignment& assignment, std::set<TableName> tables)
@@ -71,15 +73,23 @@ bool Loader::is_done() const {
 
 void Loader::load_all(const std::stop_token& stop) {
   Mirror mirror(assignment_.landing, assignment_.file.target);
-  // A slot is the one way to a snapshot whose place in the log is known. This one ends with its connection.
-  Connection connection(assignment_.file, Connection::Purpose::Replication, stop);
-  connection.query("BEGIN READ ONLY ISOLATION LEVEL REPEATABLE READ");
-  const Lsn snapshot = parse_lsn(
-      connection
-          .query(fmt::format("CREATE_REPLICATION_SLOT wadi_copy_{:016x} TEMPORARY LOGICAL pgoutput USE_SNAPSHOT",
-                             random_id()))
-          .at(0)
-          .at(1));
+  std::optional<Connection> opened;
+  Lsn snapshot = 0;
+  try {
+    // A slot is the one way to a snapshot whose place in the log is known. This one ends with its connection.
+    opened.emplace(assignment_.file, Connection::Purpose::Replication, stop);
+    opened->query("BEGIN READ ONLY ISOLATION LEVEL REPEATABLE READ");
+    const std::string sql =
+        fmt::format("CREATE_REPLICATION_SLOT wadi_copy_{:016x} TEMPORARY LOGICAL pgoutput USE_SNAPSHOT", random_id());
+    snapshot = parse_lsn(opened->query(sql).at(0).at(1));
+  } catch (const Error& error) {
+    if (stop.stop_requested()) throw;
+    // The server may have no slot or sender to spare, which must not hold up the other tables.
+    for (const TableName& name : tables_) mirror.table(name).halt(assignment_.file.redacted(error.what()));
+    mirror.flush();
+    return;
+  }
+  Connection& connection = *opened;
   Catalog catalog(connection, assignment_.file);
   catalog.refresh();
 

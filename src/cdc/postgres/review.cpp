@@ -59,6 +59,8 @@ std::string reason_to_reload(const SourceTable& source, const MirrorTable& table
     return "it was created or published again, or its filter or masks have changed";
   if (std::string reason = change_of_files(source, table.progress()); !reason.empty()) return reason;
   const Evolution evolution = evolve(table.layout(), source.layout);
+  if (!std::ranges::includes(source.labels, table.progress().labels))
+    return "a label of an enum was renamed, or an enum's column dropped";
   for (const Column& column : evolution.layout.columns) {
     // A column from before the copy that is captured only now.
     if (column.id > table.layout().last_id && column.origin <= table.progress().last_origin) {
