@@ -18,6 +18,10 @@ constexpr std::array<std::string_view, 10> reading_statements{"SELECT ",        
                                                               "SHOW COLUMNS",     "EXISTS TABLE", "SHOW CREATE TABLE ",
                                                               "SHOW CREATE VIEW "};
 
+/// Usual names of columns. These functions take no argument, so their bare names cannot stand for a lambda.
+constexpr std::array<std::string_view, 8> usual_column_names{"database", "fqdn",   "hostname", "query_id",
+                                                             "revision", "schema", "tid",      "user"};
+
 /// Of the categories that hold functions which reach outside the query, only the functions listed here are allowed.
 constexpr std::string_view forbidden_functions_query = R"(
     WITH forbidden AS (
@@ -78,7 +82,9 @@ void check_tokens(const std::vector<Token>& tokens, const UserSql::Vocabulary& v
     // A bare name calls a function too, as in arrayMap(file, ...). After a dot it can only be a column.
     const std::string word = lower_ascii(token.name());
     const bool called = at(i + 1).text == "(";
-    const bool only_a_name = !called && i > 0 && (tokens[i - 1].text == "." || tokens[i - 1].text == "AS");
+    const bool only_a_name =
+        !called && i > 0 &&
+        (tokens[i - 1].text == "." || tokens[i - 1].text == "AS" || std::ranges::count(usual_column_names, word) > 0);
     if ((vocabulary.forbidden_functions.contains(word) && !only_a_name) ||
         (called && vocabulary.forbidden_table_functions.contains(word))) {
       fail(Fault::Invalid, "the function {0} is not allowed here; write a column of that name as table.{0}",

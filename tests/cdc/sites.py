@@ -56,7 +56,7 @@ class Site:
     def storage(self, mirror, view):
         """The table behind a view. Its columns are c1, c2, ... in the source's order."""
         definition = self.clickhouse.scalar(f"SHOW CREATE TABLE {mirror.view(view)}")
-        return mirror.view(re.search(r"_wadi_\w+", definition)[0])
+        return mirror.view(re.search(r"_wadi_\w{16}_\d+", definition)[0])
 
     def tamper(self, mirror, view, change):
         """Changes the copy behind Wadi's back."""

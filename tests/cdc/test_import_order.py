@@ -241,3 +241,10 @@ def test_an_import_needs_no_running_server(fleet, tmp_path):
 
     assert account(table.load(lines(order("c", 1, "tea", wal(100))))) == (1, 1, 0, 0)
     assert "tea" in output_of(table.wadi.cli("sql", f"SELECT item FROM {table.view}"))
+
+
+def test_a_replay_of_the_first_transaction_after_a_snapshot_loses(table):
+    first = order("c", 1, "old", wal(200, None))
+    table.apply(first, order("u", 1, "new", wal(300, 250)), order("c", 2, "began earlier", wal(100, 350)), first)
+
+    assert table.rows() == orders({1: "new", 2: "began earlier"})

@@ -228,3 +228,28 @@ def test_a_column_that_is_dropped_and_added_again_starts_empty(table):
     )
 
     assert [row["quantity"] for row in table.rows()] == [None, None, 3]
+
+
+@pytest.mark.parametrize(
+    ("kind", "default", "shown"),
+    [
+        ({"type": "int32", "name": "io.debezium.time.Date"}, 2_932_896, "9999-12-31"),
+        ({"type": "int64", "name": "io.debezium.time.MicroTime"}, -1_500_000, "-00:00:01.500000"),
+        ({"type": "int64", "name": "io.debezium.time.Timestamp"}, 1500, "1970-01-01 00:00:01.500"),
+        ({"type": "string", "name": "io.debezium.data.Uuid"}, "00112233-4455-6677-8899-aabbccddeeff", None),
+        (
+            {"type": "bytes", "name": "org.apache.kafka.connect.data.Decimal", "parameters": {"scale": "2"}},
+            "Dz0=",
+            "39.01",
+        ),
+        ({"type": "double"}, 0.1, "0.1"),
+        ({"type": "boolean"}, True, "true"),
+        ({"type": "string"}, "it's \\ a `text`", None),
+    ],
+)
+def test_old_rows_read_the_default_of_an_added_column(table, kind, default, shown):
+    added = {"field": "added", "optional": True, "default": default, **kind}
+    table.apply(event("c", {"id": 1}, wal(100), [ID]))
+    table.apply(event("c", {"id": 2, "added": None}, wal(200), fields=[ID, added]))
+
+    assert table.wadi.column(f"SELECT toString(added) FROM {table.view} ORDER BY id") == [shown or default, None]

@@ -190,3 +190,17 @@ def test_a_file_deleted_by_hand_leaves_word_of_its_slot(site):
     assert f"pg_drop_replication_slot('{site.source.slot}')" in mirror.wait_for_state("removed")["error"]
     site.execute("DELETE FROM orders WHERE id = 1")
     mirror.write().wait_until_equal("orders")
+
+
+@on("kafka-postgres15")
+def test_a_row_that_follows_an_empty_snapshot_outlasts_the_resync(site):
+    mirror = site.copy(ORDERS, "orders")
+    site.execute("DELETE FROM orders")
+    mirror.wait_until_equal("orders")
+
+    mirror.post("resync")
+    mirror.wait_for(lambda: site.source.slot_state()["active"], "Debezium to stream again")
+    site.execute("INSERT INTO orders VALUES (7, 'after the snapshot', 1)")
+
+    mirror.wait_for_table("orders", "live")
+    mirror.wait_until_equal("orders")

@@ -267,3 +267,19 @@ def test_restarts_lose_and_repeat_nothing_and_keep_a_table_marked(fleet, kafka, 
 
     connector.wait_for_rows("orders", orders(dict.fromkeys(range(3000), "tea")))
     assert connector.table("invoices")["state"] == marked["state"]
+
+
+def test_without_a_key_a_replayed_event_counts_once_and_rows_at_one_lsn_count_each(topics):
+    row = order("c", 1, "tea", wal(100))
+    first_run, second_run = ({"__debezium.context.runId": run} for run in ("first", "second"))
+    topics.send((None, row, first_run), (None, row, first_run), (None, row, second_run), (None, row, second_run))
+    topics.send((None, order("c", 2, "end", wal(200))))
+
+    topics.connector().wait_for_rows("orders", [*orders({1: "tea"}) * 2, *orders({2: "end"})])
+
+
+def test_an_interrupted_snapshot_of_an_idle_table_without_a_key_begins_again(topics):
+    rows = [(None, order("r", 1, "tea", binlog(1, 4), snapshot=mark)) for mark in ("first", "first", "last")]
+    topics.send(*rows, (None, order("c", 2, "end", binlog(1, 9))), table="shop.orders")
+
+    topics.connector("mysql").wait_for_rows("orders", [*orders({1: "tea"}) * 2, *orders({2: "end"})])

@@ -57,8 +57,6 @@ def test_no_password_has_a_default(missing):
 def test_wadi_knows_each_variable_that_it_is_given(services, tmp_path):
     keys = [line.split("`")[1] for line in output_of(run_wadi("settings", cwd=tmp_path)).splitlines()[2:]]
     known = {"WADI_" + key.upper().replace(".", "_").replace("-", "_") for key in keys}
-    # The settings of change data capture.
-    known |= {"WADI_KAFKA_CONNECT_URL", "WADI_CONNECTORS_DIR"}
 
     assert {name for name in services["wadi"]["environment"] if name.startswith("WADI_")} <= known
 

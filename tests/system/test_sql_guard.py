@@ -16,6 +16,7 @@ ALLOWED = [
     "SELECT count() FROM executions AS e LEFT JOIN processor_executions AS p USING (execution_id)",
     "SELECT sum(n) FROM (SELECT 1 AS n UNION ALL SELECT 0)",
     "SELECT 1 AS file",
+    "SELECT user + tid + hostname - 5 FROM (SELECT 1 AS user, 2 AS tid, 3 AS hostname)",
     "SELECT count() FROM system.tables WHERE database = '{database}' AND name = 'executions'",
 ]
 

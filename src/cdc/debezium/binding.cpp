@@ -28,8 +28,19 @@ bool may_be_computed(const Event& event, const FieldShape& field) {
   return is_zero && (field.type.is_temporal() || event.source("connector") != "mysql");
 }
 
+/// MySQL's schema leaves out a default that is an expression. The first event after the change may give it away: by an
+/// old row that has a value, or by a new one with an instant.
+bool hints_at_default(const Event& event, const FieldShape& field) {
+  if (event.source("file").empty()) return false;
+  const auto& row = event.before ? event.before : event.after;
+  JsonElement value;
+  const bool has_value = row && (*row)[field.name].get(value) == simdjson::SUCCESS && !value.is_null();
+  return has_value && (event.before || field.type.kind == Kind::Instant);
+}
+
 void take_default(const Event& event, const FieldShape& field, const Spelling& spelling, Column& column) {
-  column.is_fill_known = field.default_value.is_null() ? field.type.nullable : !may_be_computed(event, field);
+  column.is_fill_known = field.default_value.is_null() ? field.type.nullable && !hints_at_default(event, field)
+                                                       : !may_be_computed(event, field);
   if (field.default_value.is_null()) return;
   set_fill(column, [&](Cell& cell) {
     // The event is still being read, so this needs a parser of its own.

@@ -197,6 +197,9 @@ void set_fill(Column& column, const std::function<void(Cell&)>& write) {
     column.is_fill_known = bytes.size() == 1;
   } else if (column.type.width() == 0) {
     column.fill = bytes_sql(ByteReader(bytes.view()).string());
+  } else if (column.type.kind == Kind::Date) {
+    // Converting a number or a text would clamp it.
+    column.fill = fmt::format("addDays(toDate32('1970-01-01'), {})", ByteReader(bytes.view()).get<std::int32_t>());
   } else if (column.type.kind == Kind::Time) {
     column.fill = fmt::format("CAST(reinterpret({}, 'Decimal(18, {})') AS {})", bytes_sql(bytes.view()),
                               plain.type.scale, plain.type.sql());

@@ -3024,6 +3024,340 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/cdc/connectors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Each connector and its tables
+         * @description Once a token exists, needs the role viewer.
+         */
+        get: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Connector"][];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cdc/connectors/{name}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Test the source's settings, privileges and tables
+         * @description Once a token exists, needs the role admin.
+         */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path: {
+                    name: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["SourceCheck"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cdc/connectors/{name}/verify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Compare the copy with its source
+         * @description Once a token exists, needs the role admin.
+         */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path: {
+                    name: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["TableChoice"];
+                };
+            };
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Verification"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cdc/connectors/{name}/resync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Load tables again; the old copy stays readable meanwhile
+         * @description Once a token exists, needs the role admin.
+         */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path: {
+                    name: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["TableChoice"];
+                };
+            };
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Resync"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cdc/connectors/{name}/remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop a connector for good, and set its file aside; its tables stay
+         * @description Once a token exists, needs the role admin.
+         */
+        post: {
+            parameters: {
+                query?: never;
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path: {
+                    name: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["RemovalRequest"];
+                };
+            };
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Removal"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/cdc/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Apply Debezium events, one a line, to one table
+         * @description Once a token exists, needs the role admin.
+         */
+        post: {
+            parameters: {
+                query: {
+                    /** @description DATABASE.TABLE */
+                    table: string;
+                    /** @description Its key columns, between commas */
+                    key: string;
+                    /** @description NAME=TYPE, for what the events' schema does not say */
+                    column?: string[];
+                    /** @description The file's name, for the reasons of rejects */
+                    origin?: string;
+                    firstLine?: number;
+                };
+                header: {
+                    "X-Cameleer-Protocol-Version": "1";
+                };
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/x-ndjson": unknown;
+                };
+            };
+            responses: {
+                /** @description Success */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ImportAccount"];
+                    };
+                };
+                /** @description The cause of the failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Error"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/health": {
         parameters: {
             query?: never;
@@ -4570,6 +4904,119 @@ export interface components {
             number: string;
             data: components["schemas"]["Call"][];
             nextCursor: string | null;
+        };
+        MirroredTable: {
+            /** @description schema.table, or a topic that is refused */
+            source: string;
+            /** @description Its name in the connector's database */
+            view: string | null;
+            /** @enum {string} */
+            state: "loading" | "live" | "needs-resync" | "halted";
+            /** @description The count of a large table may be some minutes old */
+            rows: number | null;
+            /** @description From commit to stored, of its last change */
+            lagMs: number;
+            lastChangeAt: string | null;
+            /** @description Of its last load */
+            loadedRows: number;
+            /** @description The source's estimate */
+            expectedRows: number | null;
+            /** @description Values that ClickHouse cannot hold, stored as the nearest */
+            standIns: number;
+            error: string | null;
+        };
+        Connector: {
+            name: string;
+            /** @enum {string} */
+            mode: "kafka" | "direct";
+            database: string;
+            /** @enum {string} */
+            state: "starting" | "running" | "retrying" | "stopped" | "failed" | "removed";
+            error: string | null;
+            /** @description As Kafka Connect tells it */
+            connectState: string | null;
+            /** @description Kafka messages not yet stored */
+            waiting: number;
+            lagMs: number;
+            /** @description Its PostgreSQL replication slot */
+            slot: string | null;
+            /** @description The log that PostgreSQL keeps for the slot */
+            retainedWalBytes: number | null;
+            confirmedLsn: string | null;
+            tables: components["schemas"]["MirroredTable"][];
+        };
+        Finding: {
+            problem: string;
+            /** @description SQL for the source's administrator */
+            remedy: string;
+        };
+        SourceCheck: {
+            findings: components["schemas"]["Finding"][];
+        };
+        TableChoice: {
+            /** @description schema.table, or its view's name. All tables by default */
+            table?: string;
+        };
+        DifferingKey: {
+            key: {
+                [key: string]: unknown;
+            };
+            /**
+             * @description What is wrong in the copy
+             * @enum {string}
+             */
+            kind: "missing" | "extra" | "changed";
+        };
+        VerifiedTable: {
+            source: string;
+            rows: number;
+            differences: number;
+            /** @description So many ranges differ that not all were looked into */
+            mayHaveMore: boolean;
+            /** @description The first 100 */
+            keys: components["schemas"]["DifferingKey"][];
+            /** @description These changed too fast to be compared */
+            busyKeys: number;
+            skippedColumns: string[];
+            /** @description Why it was not compared */
+            error: string | null;
+        };
+        Verification: {
+            tables: components["schemas"]["VerifiedTable"][];
+            /** @description The connector did not catch up, so differences may be changes that are still to come */
+            isBehind: boolean;
+        };
+        Resync: {
+            tables: string[];
+        };
+        RemovalRequest: {
+            dropSlot?: boolean;
+        };
+        Removal: {
+            /** @description The connector's PostgreSQL replication slot */
+            slot: string | null;
+            dropped: boolean;
+        };
+        EventImport: {
+            /** @description DATABASE.TABLE */
+            table: string;
+            /** @description Its key columns, between commas */
+            key: string;
+            /** @description NAME=TYPE, for what the events' schema does not say */
+            column?: string[];
+            /** @description The file's name, for the reasons of rejects */
+            origin?: string;
+            firstLine?: number;
+        };
+        ImportAccount: {
+            applied: number;
+            /** @description Tombstones and known replays */
+            skipped: number;
+            rejected: number;
+            /** @description Of the first 100 rejects */
+            reasons: string[];
+            /** @description Why the table may differ from its source */
+            warning: string | null;
         };
     };
     responses: never;
