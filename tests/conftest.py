@@ -7,6 +7,7 @@ ClickHouse server. `-k embedded` or `-k http` picks one.
 import pytest
 
 from tests.harness.clickhouse import ClickHouseServer
+from tests.harness.cluster import ClickHouseCluster
 from tests.harness.fleet import Fleet
 from tests.harness.proxy import FaultProxy
 
@@ -33,6 +34,19 @@ def clickhouse(tmp_path_factory):
 def own_clickhouse(tmp_path):
     with ClickHouseServer(tmp_path / "clickhouse") as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory):
+    """Two shards for the whole run. Tests that kill or pause one use `own_cluster`."""
+    with ClickHouseCluster(tmp_path_factory.mktemp("cluster")) as servers:
+        yield servers
+
+
+@pytest.fixture
+def own_cluster(tmp_path):
+    with ClickHouseCluster(tmp_path / "cluster") as servers:
+        yield servers
 
 
 @pytest.fixture

@@ -32,13 +32,18 @@ class ClickHouseServer(Service, Queryable):
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = Client(self.url)
         self._timezone = timezone
-        self._extra_config = extra_config
+        self.extra_config = extra_config
+
+    @property
+    def settings(self) -> dict[str, object]:
+        """What makes a Wadi use it."""
+        return {"clickhouse.url": self.url}
 
     def start(self) -> Self:
         self.directory.mkdir(parents=True, exist_ok=True)
         config = self.directory / "config.xml"
         config.write_text(
-            CONFIG.format(port=self.port, tcp_port=self.tcp_port, timezone=self._timezone, extra=self._extra_config)
+            CONFIG.format(port=self.port, tcp_port=self.tcp_port, timezone=self._timezone, extra=self.extra_config)
         )
         program = [sys.executable, "-I", str(Path(__file__).with_name("clickhouse_main.py"))]
         options = [f"--path={self.directory / 'data'}", f"--config-file={config}"]

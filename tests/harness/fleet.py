@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from tests.harness.clickhouse import ClickHouseServer
+from tests.harness.cluster import ClickHouseCluster
 from tests.harness.records import unique
 from tests.harness.wadi import Settings, Wadi
 
@@ -16,7 +17,7 @@ NO_FLUSH = {"ingestion.flush-interval-ms": 600_000}
 class Fleet:
     """Its servers embed ClickHouse, or share the given one, each as a tenant of its own unless settings name one."""
 
-    def __init__(self, directory: Path, clickhouse: ClickHouseServer | None = None) -> None:
+    def __init__(self, directory: Path, clickhouse: ClickHouseServer | ClickHouseCluster | None = None) -> None:
         self._directory = directory
         self._clickhouse = clickhouse
         self._servers: list[Wadi] = []
@@ -38,7 +39,7 @@ class Fleet:
         environment: Mapping[str, str] | None = None,
     ) -> Wadi:
         """A server that is not started yet."""
-        remote = {"clickhouse.url": self._clickhouse.url, "tenant": unique("t")} if self._clickhouse else {}
+        remote = {**self._clickhouse.settings, "tenant": unique("t")} if self._clickhouse else {}
         directory = self._directory / unique("wadi-")
         all_settings = {**QUICK_FLUSH, **remote, **(settings or {})}
         self._servers.append(Wadi(directory, all_settings, arguments=arguments, environment=environment))
