@@ -1,9 +1,10 @@
-"""python -m bench ingest|small|query|otlp|cdr"""
+"""python -m bench ingest|small|query|otlp|cdr|cdc-kafka|cdc-direct"""
 
 import argparse
 from pathlib import Path
 
 from bench import cdr, ingest, otlp, query, small
+from bench.cdc import columns, direct, through_kafka
 from bench.questions import QUESTIONS
 from bench.reference import SHAPES
 
@@ -30,6 +31,14 @@ def add_run_options(parser: argparse.ArgumentParser, connections: int) -> None:
     parser.add_argument("--runs", type=int, default=3, help="each figure is the median of this many")
     parser.add_argument("--connections", type=int, default=connections, help="that send to Wadi")
     parser.add_argument("--span-seconds", type=int, default=60, help="start times cover this long, up to now")
+
+
+def add_cdc_options(parser: argparse.ArgumentParser, parts: tuple[str, ...]) -> None:
+    parser.add_argument("--workload", choices=list(columns.SHAPES), default="orders", help="the shape of the rows")
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts, help="what to measure")
+    parser.add_argument("--runs", type=int, default=3, help="each figure is the median of this many")
+    parser.add_argument("--commits", type=int, default=200, help="whose latency is measured")
+    add_tuning_options(parser)
 
 
 def main() -> None:
@@ -75,6 +84,20 @@ def main() -> None:
     command.add_argument("--parts", nargs="+", choices=cdr.PARTS, default=cdr.PARTS, help="what to measure")
     command.add_argument("--runs", type=int, default=3, help="each figure is the median of this many")
     add_tuning_options(command)
+
+    command = commands.add_parser("cdc-kafka", help=through_kafka.__doc__, formatter_class=with_defaults)
+    command.set_defaults(run=through_kafka.run)
+    command.add_argument("--events", type=int, default=2_000_000, help="half are first rows, and half their changes")
+    add_cdc_options(command, through_kafka.PARTS)
+
+    command = commands.add_parser("cdc-direct", help=direct.__doc__, formatter_class=with_defaults)
+    command.set_defaults(run=direct.run)
+    command.add_argument("--rows", type=int, default=1_000_000, help="in the initial copy, and changes after it")
+    command.add_argument("--per-transaction", type=int, default=100, help="changes in a transaction of the stream")
+    command.add_argument("--transaction-rows", type=int, default=5_000_000, help="in the one large transaction")
+    command.add_argument("--peers", nargs="+", choices=direct.PEERS, default=direct.PEERS, help="the baselines")
+    command.add_argument("--debezium-runs", type=int, default=3, help="at most this many of the slowest baseline")
+    add_cdc_options(command, direct.PARTS)
 
     options = parser.parse_args()
     options.run(options)

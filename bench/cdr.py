@@ -1,7 +1,6 @@
 """Call records from a CSV file and from Kafka against ClickHouse alone, and a subscriber's history against a scan."""
 
 import random
-import resource
 import tempfile
 import time
 from argparse import Namespace
@@ -10,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bench.call_records import CHECKSUM, RAW_COLUMNS, Workload, normalised
-from bench.measure import cpu_seconds_at_rest
+from bench.measure import children_cpu_seconds, cpu_seconds_at_rest
 from bench.report import Figures, number, print_comparison, progress
 from bench.store import Processes
 from tests.harness.clickhouse import ClickHouseServer
@@ -26,11 +25,6 @@ PARTS = ("file", "kafka", "history")
 PARTITIONS = 4
 HOUR_SECONDS = 3600
 HISTORY_QUESTIONS = 21
-
-
-def children_cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 class Bench:

@@ -1,5 +1,6 @@
 """The cost of storing a plan: from its first byte until all is stored and merges are idle."""
 
+import resource
 import time
 from dataclasses import dataclass
 
@@ -55,12 +56,17 @@ def measure(store: Store, plan: Plan, delivery: Delivery, *, watch_parts: bool =
     )
 
 
-def cpu_seconds_at_rest(store: Processes) -> float:
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def cpu_seconds_at_rest(store: Processes, quiet_seconds: float = QUIET_SECONDS) -> float:
     """Waits for a stretch with no change of parts and next to no CPU use, and returns the CPU time at its start."""
     deadline = time.monotonic() + 3600
     while time.monotonic() < deadline:
         cpu_seconds, parts = store.cpu_seconds(), store.parts()
-        time.sleep(QUIET_SECONDS)
-        if store.cpu_seconds() - cpu_seconds < QUIET_SECONDS * QUIET_SHARE_OF_A_CORE and store.parts() == parts:
+        time.sleep(quiet_seconds)
+        if store.cpu_seconds() - cpu_seconds < quiet_seconds * QUIET_SHARE_OF_A_CORE and store.parts() == parts:
             return cpu_seconds
     raise TimeoutError("the store was still busy an hour after the last record")

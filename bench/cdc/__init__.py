@@ -1,0 +1,1 @@
+"""Change data capture, through Kafka and directly from PostgreSQL."""
