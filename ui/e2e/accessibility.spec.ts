@@ -11,6 +11,7 @@ const VIEWS = {
   "/routes": ".table",
   "/agents": "canvas",
   "/logs": ".virtual-row",
+  "/cdc": ".state",
   "/sql?query=SELECT+1": ".virtual-row",
   "/system": ".meter",
 };

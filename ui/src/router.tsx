@@ -1,6 +1,7 @@
 import { createRootRoute, createRoute, createRouter, type RouteComponent } from "@tanstack/react-router";
 import { AgentsScreen } from "./agents/AgentsScreen";
 import { CallsScreen } from "./calls/CallsScreen";
+import { CdcScreen } from "./cdc/CdcScreen";
 import { Empty, Failure } from "./components/States";
 import { DashboardScreen } from "./dashboard/DashboardScreen";
 import { ExecutionScreen } from "./execution/ExecutionScreen";
@@ -22,6 +23,7 @@ const SCREENS: Record<Screen, RouteComponent> = {
   "/agents": AgentsScreen,
   "/logs": LogsScreen,
   "/calls": CallsScreen,
+  "/cdc": CdcScreen,
   "/sql": SqlScreen,
   "/system": SystemScreen,
 };

@@ -12,6 +12,7 @@ const START_TIMEOUT_MS = 60_000;
 
 export interface Server {
   url: string;
+  connectorsDirectory: string;
   /** Runs a command as the data directory's owner, and gives what it prints. */
   command: (...words: string[]) => Promise<string>;
   stop: () => Promise<void>;
@@ -21,6 +22,7 @@ export interface Server {
 export async function startServer(): Promise<Server> {
   const dataDirectory = await mkdtemp(join(tmpdir(), "wadi-ui-"));
   const child = spawn(PROGRAM, ["serve", "--data-dir", dataDirectory, "--listen", "127.0.0.1:0"], {
+    cwd: dataDirectory,
     stdio: ["ignore", "ignore", "pipe"],
   });
   let log = "";
@@ -41,7 +43,7 @@ export async function startServer(): Promise<Server> {
   while (!ended && Date.now() < deadline) {
     const url = (await readFile(join(dataDirectory, "server-url"), "utf8").catch(() => "")).trim();
     const health = url && (await fetch(`${url}/api/v1/health`).catch(() => undefined));
-    if (health && health.ok) return { url, command, stop };
+    if (health && health.ok) return { url, connectorsDirectory: join(dataDirectory, "connectors"), command, stop };
     await sleep(100);
   }
   await stop();

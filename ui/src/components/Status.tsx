@@ -12,8 +12,10 @@ import {
 } from "lucide-react";
 import { sentenceCase } from "../view/format";
 
+export type Looks = Record<string, [tone: string, icon: LucideIcon]>;
+
 /** Each status has a shape of its own, so that colour is never the only sign. */
-const LOOKS: Record<string, [tone: string, icon: LucideIcon]> = {
+const LOOKS: Looks = {
   COMPLETED: ["good", CircleCheck],
   FAILED: ["bad", CircleX],
   RUNNING: ["info", CirclePlay],
@@ -31,13 +33,13 @@ const LOOKS: Record<string, [tone: string, icon: LucideIcon]> = {
   DOWN: ["bad", CircleX],
 };
 
-export function lookOf(status: string) {
-  const [tone, Icon] = LOOKS[status.toUpperCase()] ?? ["neutral", CircleHelp];
+export function lookOf(status: string, looks = LOOKS) {
+  const [tone, Icon] = looks[status.toUpperCase()] ?? ["neutral", CircleHelp];
   return { tone, Icon, label: sentenceCase(status) };
 }
 
-export function StatusBadge({ status }: { status: string }) {
-  const { tone, Icon, label } = lookOf(status);
+export function StatusBadge({ status, looks }: { status: string; looks?: Looks }) {
+  const { tone, Icon, label } = lookOf(status, looks);
   return (
     <span className={`badge ${tone}`}>
       <Icon />

@@ -1,5 +1,6 @@
 import {
   Cpu,
+  DatabaseZap,
   LayoutDashboard,
   List,
   Phone,
@@ -19,6 +20,7 @@ const MENU: { to: Screen; label: string; Icon: LucideIcon }[] = [
   { to: "/agents", label: "Agents", Icon: Cpu },
   { to: "/logs", label: "Logs", Icon: ScrollText },
   { to: "/calls", label: "Call records", Icon: Phone },
+  { to: "/cdc", label: "CDC", Icon: DatabaseZap },
   { to: "/sql", label: "SQL", Icon: SquareTerminal },
   { to: "/system", label: "System", Icon: Server },
 ];

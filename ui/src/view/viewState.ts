@@ -41,7 +41,7 @@ type ScreenKey =
 export type ViewState = { [Key in (typeof SHARED_KEYS)[number] | ScreenKey]?: string } & { attr?: string[] };
 
 export type Screen =
-  "/" | "/executions" | "/execution" | "/routes" | "/agents" | "/logs" | "/calls" | "/sql" | "/system";
+  "/" | "/executions" | "/execution" | "/routes" | "/agents" | "/logs" | "/calls" | "/cdc" | "/sql" | "/system";
 
 /** Values stay text: an order number such as 007 or 1e5 must not become a number. */
 export function parseViewState(query: string): ViewState {
