@@ -35,9 +35,7 @@ clickhouse::Schema main_schema(const Settings& settings, const camel::Tables& ta
 
 /// Connectors add databases while the server runs, so this is a query.
 std::string own_databases_sql(const Settings& settings) {
-  const std::vector<std::string> fixed = settings.databases();
-  return fmt::format("SELECT arrayJoin([{}, {}]) AS name UNION DISTINCT {}", clickhouse::quote_string(fixed.front()),
-                     clickhouse::quote_string(fixed.back()), cdc::StateUpdate::databases_sql(fixed.front()));
+  return cdc::StateUpdate::databases_sql(settings.databases());
 }
 
 cdc::Options cdc_options(const Settings& settings) {
@@ -178,7 +176,7 @@ landing::Writer::Destination Service::destination(std::vector<landing::Feed*> fe
 
 std::vector<std::string> Service::databases() {
   std::vector<std::string> names;
-  for (const json::value& row : database.rows({own_databases_sql(settings)})) names.push_back(text_of(row.at("name")));
+  for (const json::value& row : database.rows({own_databases_sql(settings)})) names.push_back(text_of(row.at("own")));
   return names;
 }
 

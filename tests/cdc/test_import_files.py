@@ -204,6 +204,8 @@ def test_the_pretty_printed_sample_is_refused_and_its_events_are_applied_one_a_l
 
     table.name += "_bare"
     types = ("id=Decimal(20,0)", "big_un_c=Decimal(20,0)", "decimal_c=Decimal(8,4)")
+    # Its two events were recorded from databases of different names.
+    update["payload"]["source"]["db"] = snapshot["payload"]["source"]["db"]
     table.apply(snapshot["payload"], update["payload"], options=[f"--column={kind}" for kind in types])
     (row,) = table.rows()
     assert (row["id"], row["big_un_c"], row["decimal_c"]) == (1, 2**64 - 1, Decimal("123.4567"))

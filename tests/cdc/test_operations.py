@@ -88,7 +88,9 @@ def test_verify_names_the_keys_that_differ_and_resync_mends_them(site):
     site.tamper(mirror, "orders", "UPDATE c3 = NULL WHERE c1 = 10")
     site.tamper(mirror, "orders", "DELETE WHERE c1 = 2")
     digits = site.storage(mirror, "digits")
-    site.clickhouse.execute(f"INSERT INTO {digits} SELECT * REPLACE (44 AS c1) FROM {digits} WHERE c1 = 4")
+    site.clickhouse.execute(
+        f"INSERT INTO {digits} SELECT * REPLACE (44 AS c1) FROM (FROM {digits} SELECT * WHERE c1 = 4)"
+    )
     in_orders = [("orders", "10", "changed"), ("orders", "2", "missing"), ("orders", "7777", "changed")]
     assert differences(mirror) == [("digits", "44", "extra"), *in_orders]
     assert differences(mirror, "--table", "orders") == in_orders

@@ -108,7 +108,7 @@ class Connector:
                 return False
             try:
                 found = tally(copied_rows(self.wadi, self.view(view)))
-            except AssertionError as error:  # The view is not there yet, or changed between two queries.
+            except (AssertionError, ValueError) as error:  # The view is not there yet, or changed between two queries.
                 last = str(error)
                 return False
             last = f"missing: {sample(wanted - found)}\nextra: {sample(found - wanted)}"

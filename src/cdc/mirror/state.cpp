@@ -1,5 +1,6 @@
 #include "cdc/mirror/state.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <boost/describe/class.hpp>
 #include <mutex>
@@ -85,9 +86,11 @@ const clickhouse::Table& StateUpdate::table() {
   return table;
 }
 
-std::string StateUpdate::databases_sql(const std::string& main_database) {
-  return fmt::format("SELECT name FROM {}.{} WHERE kind = 'database'", clickhouse::quote_identifier(main_database),
-                     table().sql_name());
+std::string StateUpdate::databases_sql(const std::vector<std::string>& fixed) {
+  std::vector<std::string> names;
+  std::ranges::transform(fixed, std::back_inserter(names), clickhouse::quote_string);
+  return fmt::format("SELECT arrayJoin(arrayUnion([{}], groupArray(name))) AS own FROM {}.{} WHERE kind = 'database'",
+                     fmt::join(names, ", "), clickhouse::quote_identifier(fixed.front()), table().sql_name());
 }
 
 std::map<std::string, Listing> StateUpdate::listings(clickhouse::Engine& engine) {

@@ -118,8 +118,8 @@ class StateUpdate : private clickhouse::Block {
   explicit StateUpdate(std::string owner = {}) : owner_name_(std::move(owner)) {}
 
   static const clickhouse::Table& table();
-  /// A SELECT of the names of the databases that hold mirror tables.
-  static std::string databases_sql(const std::string& main_database);
+  /// A SELECT of `fixed`, which begins with the main database, and of the databases that hold mirror tables, as `own`.
+  static std::string databases_sql(const std::vector<std::string>& fixed);
   static std::map<std::string, Listing> listings(clickhouse::Engine& engine);
 
   /// A database stays readable after its listing has been emptied.
