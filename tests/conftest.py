@@ -15,6 +15,7 @@ from tests.harness.proxy import FaultProxy
 def pytest_addoption(parser):
     parser.addoption("--kills", type=int, default=20, help="processes killed in the crash test, over both back ends")
     parser.addoption("--cdc-kills", type=int, default=5, help="times that Wadi is killed under pgbench")
+    parser.addoption("--sharded", action="store_true", help="two shards take the place of the `http` back end's server")
     parser.addoption("--seed", type=int, default=1, help="seed of the randomised tests")
 
 
@@ -59,7 +60,8 @@ def proxy(clickhouse):
 @pytest.fixture(scope="module", params=["embedded", "http"])
 def backend(request):
     """The ClickHouse server to use, or None for the embedded one."""
-    return request.getfixturevalue("clickhouse") if request.param == "http" else None
+    server = "cluster" if request.config.getoption("--sharded") else "clickhouse"
+    return request.getfixturevalue(server) if request.param == "http" else None
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "app/service.hpp"
+#include "clickhouse/cluster.hpp"
 #include "clickhouse/retention.hpp"
 
 // What belongs to the database as a whole, and to no feed.
@@ -26,11 +27,17 @@ http::Response answer_sql(Service& service, http::Request& request) {
 }
 
 json::value storage(Service& service) {
+  const clickhouse::Server server = servers_of(service.database).front();
+  const std::vector<std::string> databases = service.databases();
+  std::vector<std::string> with_rows;
+  with_rows.reserve(databases.size());
+  for (const std::string& database : databases) with_rows.push_back(server.rows_database(database));
   Query query;
   query.sql = fmt::format(R"(
-      SELECT database, table, sum(rows) AS rows, sum(bytes_on_disk) AS bytes, count() AS parts
-      FROM system.parts WHERE active AND database IN {} GROUP BY database, table ORDER BY bytes DESC)",
-                          query.bind(service.databases()));
+      SELECT transform(part.database, {0}, {1}) AS database, table, sum(rows) AS rows, sum(bytes_on_disk) AS bytes,
+             count() AS parts
+      FROM {2} AS part WHERE active AND part.database IN {0} GROUP BY database, table ORDER BY bytes DESC)",
+                          query.bind(with_rows), query.bind(databases), system_table(service.database, "parts"));
   return json::object{{"tables", service.database.rows(query)},
                       {"spoolBytes", service.spool.status().used.bytes},
                       {"freeBytes", space(service.directory->path()).available}};

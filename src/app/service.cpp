@@ -6,6 +6,7 @@
 
 #include "base/periodic.hpp"
 #include "base/text.hpp"
+#include "clickhouse/cluster.hpp"
 #include "http/openapi.hpp"
 #include "http/static_files.hpp"
 
@@ -60,11 +61,17 @@ http::Response web_ui(const http::Request& request) {
 std::unique_ptr<clickhouse::Engine> make_engine(const Settings& settings, const DataDirectory& directory) {
   const std::string database = settings.database(settings.clickhouse_database);
   const clickhouse::Limits limits{settings.query_timeout, settings.query_memory, own_databases_sql(settings)};
+  const std::vector<std::string> urls = split(settings.clickhouse_url, ", ");
+  if (!settings.clickhouse_cluster.empty() && urls.empty())
+    fail(Fault::Invalid, "clickhouse.cluster needs clickhouse.url");
   if (settings.clickhouse_url.empty()) return make_embedded_engine(directory.path() / "clickhouse", database, limits);
   const HttpClientOptions options{.timeout = settings.clickhouse_timeout,
                                   .user = settings.clickhouse_user,
                                   .password = settings.clickhouse_password,
                                   .ca_file = settings.clickhouse_ca_file};
+  if (!settings.clickhouse_cluster.empty()) {
+    return make_cluster_engine(settings.clickhouse_cluster, urls, options, database, limits);
+  }
   return make_http_engine(settings.clickhouse_url, options, database, limits);
 }
 

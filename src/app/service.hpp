@@ -42,6 +42,8 @@ class Service {
   /// Every database of the tenant, which is what a backup takes.
   [[nodiscard]] std::vector<std::string> databases();
 
+  [[nodiscard]] backup::Subject backup_subject();
+
   /// For a source that does not pass through the spool: throws if storing would fill the embedded database's disk.
   void require_room_to_store() const {
     if (settings.clickhouse_url.empty()) spool.require_free_space();
@@ -67,7 +69,6 @@ class Service {
   [[nodiscard]] std::vector<landing::Feed*> spooled_feeds();
   [[nodiscard]] landing::Writer::Destination destination(std::vector<landing::Feed*> feeds,
                                                          std::function<void()> prepare = {});
-  [[nodiscard]] backup::Subject backup_subject();
   [[nodiscard]] cdc::Landing::Hooks cdc_hooks();
   void read_cdr_topic();
 

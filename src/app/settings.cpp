@@ -44,7 +44,9 @@ constexpr auto settings = std::to_array<Setting>({
     {"data-dir", &Settings::data_directory, "./wadi-data", "Holds the spool and the embedded database"},
     {"tenant", &Settings::tenant, "default", "Any other name is added to each database's, as in `wadi_acme`"},
     {"clickhouse.url", &Settings::clickhouse_url, "",
-     "A ClickHouse server's HTTP or HTTPS address; none means embedded"},
+     "A ClickHouse server's HTTP or HTTPS address; none means embedded. For a cluster, every server's, between commas"},
+    {"clickhouse.cluster", &Settings::clickhouse_cluster, "",
+     "The name of a [cluster](cluster.md) in `remote_servers`"},
     {"clickhouse.user", &Settings::clickhouse_user, "", "The user on that server"},
     {"clickhouse.password", &Settings::clickhouse_password, "", "That user's password"},
     {"clickhouse.ca-file", &Settings::clickhouse_ca_file, "", "Certificates to trust instead of the system's"},
@@ -200,6 +202,11 @@ Settings Settings::load(const std::optional<std::string>& file, const std::vecto
   }
   check_name("tenant", values.tenant);
   check_name("clickhouse.database", values.clickhouse_database);
+  if (!values.clickhouse_cluster.empty()) {
+    check_name("clickhouse.cluster", values.clickhouse_cluster);
+  } else if (values.clickhouse_url.contains(",http") || values.clickhouse_url.contains(", http")) {
+    fail(Fault::Invalid, "several addresses in clickhouse.url need clickhouse.cluster");
+  }
   if (values.data_directory.empty()) fail(Fault::Invalid, "data-dir must not be empty");
   if (!values.cdr_topic.empty() && values.kafka_brokers.empty()) fail(Fault::Invalid, "cdr.topic needs kafka.brokers");
   return values;

@@ -21,6 +21,7 @@ struct Settings {
   std::string data_directory;
   std::string tenant;
   std::string clickhouse_url;
+  std::string clickhouse_cluster;
   std::string clickhouse_user;
   std::string clickhouse_password;
   std::string clickhouse_ca_file;

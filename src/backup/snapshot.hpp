@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/file.hpp"
-#include "clickhouse/engine.hpp"
+#include "clickhouse/cluster.hpp"
 
 namespace wadi::backup {
 
@@ -31,7 +31,7 @@ struct Subject {
 /// A tenant's tables and files at one moment, to be read at leisure.
 ///
 /// Each table's parts are attached to a copy that never merges. Those are hard links, so it takes a moment whatever the
-/// size, and it needs nothing but SQL, so it works on either back end.
+/// size, and it needs nothing but SQL, so it works on any back end. Each shard copies its own.
 class Snapshot {
  public:
   Snapshot(clickhouse::Engine& engine, const Subject& subject, std::string id);
@@ -52,13 +52,18 @@ class Snapshot {
   [[nodiscard]] std::string copy_name(std::size_t table) const;
   bool try_to_copy(const Subject& subject);
   void sort_out(const json::array& catalog);
+  void make_copy(const clickhouse::Server& shard, std::size_t table) const;
   void list_pieces();
 
   clickhouse::Engine& engine_;
+  std::vector<clickhouse::Server> shards_;
   std::string id_;
   json::object manifest_;
   Files files_;
 };
+
+/// These databases, and those in which `server` keeps their rows.
+std::vector<std::string> with_rows_databases(const clickhouse::Server& server, std::vector<std::string> databases);
 
 /// The name of a manifest's table or view, as it stands in a statement.
 std::string sql_name(const json::value& entry);

@@ -28,7 +28,7 @@ class AnyColumn {
  private:
   friend class Block;
   [[nodiscard]] virtual std::size_t rows() const = 0;
-  virtual void write_native(NativeOutput& output) const = 0;
+  virtual void write_native(NativeOutput& output, std::optional<Picks> picks) const = 0;
 
   ColumnDefinition definition_;
 };
@@ -44,11 +44,19 @@ class Block {
 
   [[nodiscard]] std::vector<ColumnDefinition> definitions() const;
 
+  /// The earliest and the latest value of a column of instants.
+  [[nodiscard]] std::pair<Millis, Millis> bounds_of(std::string_view name) const;
+
   /// Completes `insert` with these rows and runs it.
   void insert_into(Engine& engine, Insert insert) const;
 
  private:
   friend class AnyColumn;
+  /// The values of a column of 64-bit numbers; none if the block has no column of that name.
+  [[nodiscard]] std::vector<std::uint64_t> numbers_of(std::string_view name) const;
+  [[nodiscard]] std::vector<NativeOutput> divide(const std::string& shard_key, std::size_t shards) const;
+  [[nodiscard]] NativeOutput encode(std::optional<Picks> picks) const;
+
   std::vector<const AnyColumn*> columns_;
 };
 
@@ -60,9 +68,14 @@ class Column : public Values, public AnyColumn {
 
  private:
   [[nodiscard]] std::size_t rows() const override { return Values::size(); }
-  void write_native(NativeOutput& output) const override {
+  void write_native(NativeOutput& output, std::optional<Picks> picks) const override {
     Values::write_prefix(output);
-    Values::write(output);
+    if (!picks) return Values::write(output);
+    if constexpr (requires(const Values& values) { values.write(output, *picks); }) {
+      Values::write(output, *picks);
+    } else {
+      fail(Fault::Internal, "a block with such a column cannot be divided among shards");
+    }
   }
 };
 

@@ -1,5 +1,7 @@
 #include "clickhouse/database.hpp"
 
+#include "clickhouse/cluster.hpp"
+
 namespace wadi::clickhouse {
 namespace {
 
@@ -29,12 +31,16 @@ void Database::prepare() {
 std::string Database::execute(Role role, const Query& query, std::string_view format) {
   // A reader would only hold its thread until the timeout.
   if (role != Role::Writer && is_stalled()) fail(Fault::Unavailable, "{}", stall_message);
-  try {
-    prepare();
-  } catch (const Error& error) {
-    throw Error(Fault::Unavailable, error.what());
-  }
-  return engine_.execute(role, query, format);
+  return prepared_engine().execute(role, query, format);
+}
+
+const Cluster* Database::cluster() { return prepared_engine().cluster(); }
+
+Engine& Database::prepared_engine() try {
+  prepare();
+  return engine_;
+} catch (const Error& error) {
+  throw Error(Fault::Unavailable, error.what());
 }
 
 void Database::insert(const Insert& insert) {
@@ -47,7 +53,7 @@ void Database::check() {
   std::string problem;
   try {
     prepare();
-    engine_.run({"SELECT 1"}, Role::Setup);
+    engine_.run({"SELECT 1 FROM " + system_table(engine_, "one")}, Role::Setup);
   } catch (const Error& error) {
     problem = error.what();
   }

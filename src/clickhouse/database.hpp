@@ -22,6 +22,7 @@ class Database final : public Engine {
 
   std::string execute(Role role, const Query& query, std::string_view format) override;
   void insert(const Insert& insert) override;
+  const Cluster* cluster() override;
 
   /// Asks whether ClickHouse answers. One thread calls it, regularly.
   void check();
@@ -30,6 +31,7 @@ class Database final : public Engine {
   [[nodiscard]] std::string problem() const;
 
  private:
+  Engine& prepared_engine();
   [[nodiscard]] bool is_stalled() const;
 
   Engine& engine_;

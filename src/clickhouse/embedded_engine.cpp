@@ -84,6 +84,8 @@ class EmbeddedEngine final : public Engine {
     return connect(role)->execute(query, format);
   }
 
+  const Cluster* cluster() override { return nullptr; }
+
   void insert(const Insert& insert) override {
     // An earlier attempt has returned or died with its process, so it cannot overtake the test.
     if (!insert.first_attempt && !insert.stored_test.empty() && number({insert.stored_test}, Role::Writer) != 0) return;

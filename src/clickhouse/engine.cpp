@@ -13,7 +13,7 @@ constexpr std::int64_t max_user_result_bytes = std::int64_t{256} << 20;
 
 Fault fault_of(std::string_view report) {
   for (const char* passing : {"(TIMEOUT_EXCEEDED)", "(MEMORY_LIMIT_EXCEEDED)", "(TOO_MANY_SIMULTANEOUS_QUERIES)",
-                              "(NOT_ENOUGH_SPACE)", "(TOO_MANY_PARTS)"}) {
+                              "(NOT_ENOUGH_SPACE)", "(TOO_MANY_PARTS)", "(TABLE_IS_READ_ONLY)", "(KEEPER_EXCEPTION)"}) {
     if (report.contains(passing)) return Fault::Unavailable;
   }
   return Fault::Internal;
@@ -60,6 +60,14 @@ std::map<std::string, std::string> settings_for(Role role, const Limits& limits)
       {"use_query_condition_cache", "0"},
       {"local_filesystem_read_method", "pread"},
   };
+  if (limits.spans_shards) {
+    settings.insert({{"skip_unavailable_shards", "0"},
+                     // A subquery must see every shard's rows.
+                     {"distributed_product_mode", "global"},
+                     // An INSERT SELECT must return after the rows are on disk, and on the shard that their key names.
+                     {"distributed_foreground_insert", "1"},
+                     {"parallel_distributed_insert_select", "0"}});
+  }
   if (role == Role::Writer) {
     // One block must become one part, at once, and deduplication tokens can drop a block that was never stored.
     settings.insert({{"async_insert", "0"},

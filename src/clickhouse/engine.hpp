@@ -30,7 +30,17 @@ struct Insert {
   /// The same on every attempt at this block.
   std::string id;
   bool first_attempt = true;
+
+  /// The table's own. On a cluster, each shard then stores its share as one part, and runs `stored_test` on its own
+  /// rows.
+  std::string shard_key;
+  /// The shares, in place of `native`. Without them, each shard is sent all rows, and keeps those of its
+  /// `row_condition`.
+  std::vector<std::vector<std::string_view>> native_by_shard;
+  std::string row_condition;
 };
+
+struct Cluster;
 
 /// ClickHouse, embedded or remote. Safe to share between threads.
 class Engine {
@@ -43,7 +53,10 @@ class Engine {
   /// Returns once the block is on disk. After a failure the outcome is unknown: repeat it, and it is stored once.
   virtual void insert(const Insert& insert) = 0;
 
-  /// Runs a statement that changes something.
+  /// Null unless this reaches a cluster.
+  virtual const Cluster* cluster() = 0;
+
+  /// Runs a statement that changes something. One that defines a table or deletes rows goes to each `Server` instead.
   void run(const Query& query, Role role = Role::Writer) { execute(role, query, "TSV"); }
 
   /// One object a row. Instants are ISO 8601 in UTC, and NaN is null.
@@ -64,6 +77,7 @@ struct Limits {
   std::int64_t query_memory = std::int64_t{1} << 30;
   /// A SELECT of the names of the databases that users' queries may read.
   std::string own_databases;
+  bool spans_shards = false;
 };
 
 /// The ClickHouse settings that each role's statements run with, on either back end.

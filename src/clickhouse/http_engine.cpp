@@ -31,13 +31,17 @@ class HttpEngine final : public Engine {
     return post(role, std::move(arguments), query.sql);
   }
 
+  const Cluster* cluster() override { return nullptr; }
+
   void insert(const Insert& insert) override {
     // An attempt that timed out may still arrive, at any time. So each attempt tests for the block itself, and the
     // fixed query id keeps two of them from running at once.
     std::string body = fmt::format("INSERT INTO {} ({})", insert.table, insert.column_names);
-    if (!insert.stored_test.empty()) {
-      body +=
-          fmt::format(" SELECT * FROM input({}) WHERE ({}) = 0", quote_string(insert.structure), insert.stored_test);
+    Conditions wanted;
+    if (!insert.stored_test.empty()) wanted.add(fmt::format("({}) = 0", insert.stored_test));
+    if (!insert.row_condition.empty()) wanted.add(insert.row_condition);
+    if (!insert.stored_test.empty() || !insert.row_condition.empty()) {
+      body += fmt::format(" SELECT * FROM input({}) WHERE {}", quote_string(insert.structure), wanted.sql());
     }
     body += " FORMAT Native\n";
     for (const std::string_view piece : insert.native) body += piece;

@@ -9,12 +9,18 @@
 
 namespace wadi::clickhouse {
 
-/// Brings the tables of the version before it up to this one. A crash or a second process may run its statements
+/// The commands of an ALTER TABLE, which every server is given.
+struct Alteration {
+  const Table* table = nullptr;
+  std::string commands;
+};
+
+/// Brings the tables of the version before it up to this one. A crash or a second process may run its alterations
 /// again, so each must be safe to repeat. A new database gets the current tables directly.
 struct Migration {
   int version = 0;
   std::string description;
-  std::vector<std::string> statements;
+  std::vector<Alteration> alterations;
 };
 
 /// All that Wadi keeps in one database.

@@ -51,6 +51,9 @@ struct Table {
   bool expires_by_row = false;
   std::vector<std::string> indexes;
   std::vector<std::string> settings;
+  /// A UInt64 column or expression, equal for rows that may replace each other, whose remainder is a row's shard on a
+  /// cluster. Without one, all rows are on the first shard, and an insert is as atomic as on a single server.
+  std::string shard_key;
 
   /// The name as it stands in a statement.
   [[nodiscard]] std::string sql_name() const;

@@ -42,6 +42,16 @@ std::vector<std::string_view> NativeOutput::pieces() const {
   return views;
 }
 
+void Strings::write(NativeOutput& output, Picks picks) const {
+  Bytes& bytes = output.own();
+  ByteReader texts(bytes_.view());
+  for (std::size_t next = 0; const std::size_t row : picks) {
+    for (; next < row; ++next) texts.string();
+    bytes.put_string(texts.string());
+    ++next;
+  }
+}
+
 std::uint32_t Labels::key_of(std::string_view text) {
   if (const auto known = key_by_text_.find(text); known != key_by_text_.end()) return known->second;
   const auto key = static_cast<std::uint32_t>(dictionary_.size());
@@ -51,19 +61,26 @@ std::uint32_t Labels::key_of(std::string_view text) {
 
 void Labels::write_prefix(NativeOutput& output) { output.own().put(low_cardinality_version); }
 
-void Labels::write(NativeOutput& output) const {
-  if (keys_.empty()) return;
+void Labels::write(NativeOutput& output, Picks picks) const {
+  std::vector<std::uint32_t> keys;
+  keys.reserve(picks.size());
+  for (const std::size_t row : picks) keys.push_back(keys_[row]);
+  write_keys(output, keys);
+}
+
+void Labels::write_keys(NativeOutput& output, const std::vector<std::uint32_t>& keys) const {
+  if (keys.empty()) return;
   const bool narrow = dictionary_.size() <= std::numeric_limits<std::uint8_t>::max();
   const std::uint64_t key_width_code = narrow ? 0 : 2;
   Bytes& bytes = output.own();
   bytes.put(block_has_own_dictionary | key_width_code);
   bytes.put<std::uint64_t>(dictionary_.size());
   for (const std::string_view text : dictionary_) bytes.put_string(text);
-  bytes.put<std::uint64_t>(keys_.size());
+  bytes.put<std::uint64_t>(keys.size());
   if (narrow) {
-    put_keys<std::uint8_t>(bytes, keys_);
+    put_keys<std::uint8_t>(bytes, keys);
   } else {
-    put_keys<std::uint32_t>(bytes, keys_);
+    put_keys<std::uint32_t>(bytes, keys);
   }
 }
 

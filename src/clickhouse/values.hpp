@@ -3,8 +3,10 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <cstdint>
+#include <cstring>
 #include <deque>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +19,10 @@ namespace wadi::clickhouse {
 /// A Native block as a list of pieces. Large ones stay in the builders' own buffers, uncopied.
 class NativeOutput {
  public:
+  NativeOutput() = default;
+  /// A move leaves the pieces where they are; a copy would point at the original's.
+  NativeOutput(NativeOutput&&) = default;
+
   /// Where to write what comes next.
   Bytes& own();
   void borrow(const Bytes& bytes);
@@ -27,6 +33,9 @@ class NativeOutput {
   std::vector<const Bytes*> pieces_;
 };
 
+/// Rows by their number, ascending. Each builder can write those alone: a shard's share.
+using Picks = std::span<const std::size_t>;
+
 template <typename Number>
 class Numbers {
  public:
@@ -34,6 +43,15 @@ class Numbers {
   [[nodiscard]] std::size_t size() const { return bytes_.size() / sizeof(Number); }
   void write_prefix(NativeOutput& /*output*/) const {}
   void write(NativeOutput& output) const { output.borrow(bytes_); }
+  void write(NativeOutput& output, Picks picks) const {
+    Bytes& bytes = output.own();
+    for (const std::size_t row : picks) bytes.put(at(row));
+  }
+  [[nodiscard]] Number at(std::size_t row) const {
+    Number value;
+    std::memcpy(&value, bytes_.view().data() + (row * sizeof value), sizeof value);
+    return value;
+  }
 
  private:
   Bytes bytes_;
@@ -48,6 +66,7 @@ class Strings {
   [[nodiscard]] std::size_t size() const { return size_; }
   void write_prefix(NativeOutput& /*output*/) const {}
   void write(NativeOutput& output) const { output.borrow(bytes_); }
+  void write(NativeOutput& output, Picks picks) const;
 
  private:
   Bytes bytes_;
@@ -71,7 +90,8 @@ class Labels {
 
   [[nodiscard]] std::size_t size() const { return keys_.size(); }
   static void write_prefix(NativeOutput& output);
-  void write(NativeOutput& output) const;
+  void write(NativeOutput& output) const { write_keys(output, keys_); }
+  void write(NativeOutput& output, Picks picks) const;
 
  private:
   /// A cache in front of the dictionary. At first each entry holds the empty text, whose key is 0.
@@ -83,6 +103,7 @@ class Labels {
   static constexpr unsigned recent_bits = 10;
 
   std::uint32_t key_of(std::string_view text);
+  void write_keys(NativeOutput& output, const std::vector<std::uint32_t>& keys) const;
 
   std::vector<Recent> recent_ = std::vector<Recent>(1U << recent_bits);
   std::deque<std::string> texts_;
@@ -100,9 +121,9 @@ class Nullables {
   }
   [[nodiscard]] std::size_t size() const { return nulls_.size(); }
   void write_prefix(NativeOutput& /*output*/) const {}
-  void write(NativeOutput& output) const {
-    nulls_.write(output);
-    values_.write(output);
+  void write(NativeOutput& output, auto... picks) const {
+    nulls_.write(output, picks...);
+    values_.write(output, picks...);
   }
 
  private:
@@ -125,9 +146,9 @@ struct Pairs {
     first.write_prefix(output);
     second.write_prefix(output);
   }
-  void write(NativeOutput& output) const {
-    first.write(output);
-    second.write(output);
+  void write(NativeOutput& output, auto... picks) const {
+    first.write(output, picks...);
+    second.write(output, picks...);
   }
 };
 
@@ -143,6 +164,16 @@ class Arrays {
   void write(NativeOutput& output) const {
     ends_.write(output);
     items.write(output);
+  }
+  void write(NativeOutput& output, Picks picks) const {
+    std::vector<std::size_t> picked_items;
+    Bytes& ends = output.own();
+    for (const std::size_t row : picks) {
+      for (std::size_t item = row > 0 ? ends_.at(row - 1) : 0; item < ends_.at(row); ++item)
+        picked_items.push_back(item);
+      ends.put<std::uint64_t>(picked_items.size());
+    }
+    items.write(output, Picks(picked_items));
   }
 
  private:

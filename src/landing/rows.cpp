@@ -8,13 +8,19 @@ std::string Landing::in_this_batch() const {
 
 void BatchBlock::store(const Landing& landing, const clickhouse::Table& table, Millis time) const {
   // The block is stored whole or not at all, so looking for any one of its rows is enough.
-  const std::string row = table.time_column.empty() ? "1" : table.time_column + " = " + clickhouse::instant(time);
+  std::string row = table.time_column.empty() ? "1" : table.time_column + " = " + clickhouse::instant(time);
+  if (!table.shard_key.empty() && landing.engine.cluster() != nullptr) {
+    // That holds for each shard's share, which may lack this row.
+    const auto [first, last] = bounds_of(table.time_column);
+    row = fmt::format("{} BETWEEN {} AND {}", table.time_column, clickhouse::instant(first), clickhouse::instant(last));
+  }
   insert_into(landing.engine, {.table = table.sql_name(),
                                .stored_test = fmt::format("SELECT count() > 0 FROM {} WHERE {} AND {}",
                                                           table.sql_name(), row, has_batch(landing)),
                                .id = fmt::format("wadi-{:x}-{}-{}-{}", landing.batch.source, landing.batch.number,
                                                  table.name, table.partition_around(time).first),
-                               .first_attempt = landing.batch.first_attempt});
+                               .first_attempt = landing.batch.first_attempt,
+                               .shard_key = table.shard_key});
 }
 
 void SumRows::begin_row(const Landing& landing) {

@@ -10,7 +10,7 @@ from tests.harness.rows import Queryable
 class ClickHouseCluster(Queryable):
     """Each of `servers` can be killed and started by itself. Queries go to the first.
 
-    With `zookeeper_port`, the shards are declared as replicated. These servers cannot fetch each other's parts.
+    With `zookeeper_port`, the shards are declared as replicated. Such tables can be created, but stay read-only.
     """
 
     name = "shards"

@@ -1,6 +1,7 @@
 #include "camel/catalog/dismissals.hpp"
 
 #include "camel/storage/small_rows.hpp"
+#include "clickhouse/cluster.hpp"
 
 namespace wadi::camel {
 
@@ -58,18 +59,22 @@ Millis Dismissals::mark(const Owner& owner) {
 }
 
 void Dismissals::purge(const Owner& owner, Millis marker) try {
-  const auto remove = [&](const clickhouse::Table& table, const std::string& condition) {
-    // Deleting rewrites a mask in every part, so it is worth asking first.
-    const std::string rows = fmt::format("FROM {} WHERE {}", table.sql_name(), condition);
-    if (!engine_.rows({"SELECT 1 " + rows + " LIMIT 1"}, Role::Writer).empty()) engine_.run({"DELETE " + rows});
-  };
   const std::string application = "application_id = " + clickhouse::quote_string(owner.application);
   const std::string owned = application + " AND environment = " + clickhouse::quote_string(owner.environment);
   const std::string earlier = "server_received_at <= " + clickhouse::instant(marker);
-  for (const auto* table : tables_.owned()) remove(*table, fmt::format("{} AND generation < {}", owned, marker));
-  remove(tables_.rejects, owned + " AND " + earlier);
-  remove(tables_.sla_thresholds, owned + " AND " + earlier);
-  remove(tables_.diagram_definitions, earlier + " AND content_hash NOT IN (SELECT content_hash FROM diagram_uses)");
+  for (const clickhouse::Server& shard : shards_of(engine_)) {
+    const auto remove = [&](const clickhouse::Table& table, const std::string& condition) {
+      // Deleting rewrites a mask in every part, so it is worth asking first.
+      const std::string rows = fmt::format("FROM {} WHERE {}", shard.rows_table(table.sql_name()), condition);
+      if (!shard.engine.rows({"SELECT 1 " + rows + " LIMIT 1"}, Role::Writer).empty())
+        shard.engine.run({"DELETE " + rows});
+    };
+    for (const auto* table : tables_.owned()) remove(*table, fmt::format("{} AND generation < {}", owned, marker));
+    remove(tables_.rejects, owned + " AND " + earlier);
+    remove(tables_.sla_thresholds, owned + " AND " + earlier);
+    remove(tables_.diagram_definitions, fmt::format("{} AND content_hash NOT IN (SELECT content_hash FROM {})", earlier,
+                                                    shard.rows_table(tables_.diagram_uses.sql_name())));
+  }
   store(owner, marker, /*purged=*/true);
 } catch (const Error&) {
   const std::scoped_lock lock(mutex_);

@@ -31,7 +31,8 @@ Table raw_table(std::string_view name, const std::string& time_column, std::stri
           .time_column = time_column,
           .partitioning = Partitioning::Daily,
           .retention = &retention,
-          .indexes = {std::string(landing::Rows::batch_index)}};
+          .indexes = {std::string(landing::Rows::batch_index)},
+          .shard_key = "identity"};
 }
 
 template <typename Rows>

@@ -81,7 +81,7 @@ class MirrorBlock : public clickhouse::Block {
 }  // namespace
 
 void store_rows(clickhouse::Engine& engine, const Storage& storage, const Layout& layout, std::string_view rows) {
-  MirrorBlock(layout, rows).insert_into(engine, {.table = storage.table_sql()});
+  MirrorBlock(layout, rows).insert_into(engine, {.table = storage.table_sql(), .shard_key = storage.shard_key()});
 }
 
 void StoredRow::read(const Layout& layout, ByteReader& rows) {

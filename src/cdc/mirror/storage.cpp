@@ -15,6 +15,7 @@ using clickhouse::Query;
 using clickhouse::quote_identifier;
 using clickhouse::quote_string;
 using clickhouse::Role;
+using clickhouse::Server;
 
 /// ClickHouse names a file after a view, and spends three bytes on each that is not a letter or digit.
 constexpr std::size_t max_escaped_name = 150;
@@ -64,27 +65,29 @@ void prepare_database(clickhouse::Engine& engine, const std::string& database, c
       FROM system.databases WHERE name = {0})",
                           query.bind(database), StateUpdate::table().sql_name());
   const json::array found = engine.rows(query, Role::Writer);
-  if (found.empty()) {
-    engine.run(
-        {fmt::format("CREATE DATABASE IF NOT EXISTS {} COMMENT {}", quote_identifier(database), quote_string(mark))});
-    return;
-  }
+  if (found.empty()) return create_database(engine, database, mark);
   const json::value& existing = found.front();
-  if (existing.at("isOwn") != 0 || existing.at("comment") == mark.c_str()) return;
+  // On a cluster, an earlier attempt may have reached only some of the servers.
+  if (existing.at("isOwn") != 0 || existing.at("comment") == mark.c_str())
+    return create_database(engine, database, mark);
   // The tenant's users may read all of a database that holds mirror tables.
   if (existing.at("hasTables") != 0 || existing.at("comment") != "" || database == "default") {
     fail(Fault::Invalid,
          "the database {} belongs to ClickHouse, to another feed or to someone else; name a new or an empty one",
          database);
   }
-  engine.run({fmt::format("ALTER DATABASE {} MODIFY COMMENT {}", quote_identifier(database), quote_string(mark))});
+  create_database(engine, database, mark);
+  for (const Server& server : servers_of(engine)) {
+    server.engine.run(
+        {fmt::format("ALTER DATABASE {} MODIFY COMMENT {}", quote_identifier(database), quote_string(mark))});
+  }
 }
 
 Storage::Storage(clickhouse::Engine& engine, std::string database, const std::string& owner,
                  const Definition& definition)
     : engine_(engine),
       database_(std::move(database)),
-      prefix_(fmt::format("_wadi_{:016x}_",
+      prefix_(fmt::format("{}{:016x}_", table_prefix,
                           hash64(definition.source.name, hash64(definition.source.schema, hash64(owner))))),
       definition_(definition) {}
 
@@ -122,33 +125,37 @@ std::string Storage::free_view_name(const std::string& wanted) const {
   return name;
 }
 
-void Storage::create() const {
+std::string Storage::sorting_key() const {
+  const Layout& layout = definition_.layout;
+  return layout.key.empty() ? "_version, _deleted" : names_sql(layout, layout.key);
+}
+
+void Storage::create(const Server& server) const {
   const Layout& layout = definition_.layout;
   clickhouse::Table table{.database = database_,
                           .name = table_name(),
                           .engine = "ReplacingMergeTree(_version)",
-                          .order_by = layout.key.empty() ? "_version, _deleted" : names_sql(layout, layout.key),
+                          .order_by = sorting_key(),
                           // Small granules keep the look-up of an unchanged large value cheap.
                           .settings = {"allow_nullable_key = 1", "index_granularity_bytes = 2097152"}};
   for (const Column& column : layout.columns) table.columns.push_back({column.stored_name(), column.type.sql()});
   table.columns.push_back({"_version", "UInt256"});
   table.columns.push_back({"_deleted", "UInt8"});
-  engine_.run({table.create_statement()});
+  server.create_table(table_sql(), table.create_statement(), shard_key());
 }
 
-void Storage::alter(const std::vector<std::string>& commands) const {
-  if (commands.empty()) return;
-  // Reads convert old parts by themselves, so nothing has to wait for their rewriting.
-  engine_.run({fmt::format("ALTER TABLE {} {} SETTINGS alter_sync = 0, mutations_sync = 0", table_sql(),
-                           fmt::join(commands, ", "))});
+void Storage::alter(const Server& server, const std::vector<std::string>& commands) const {
+  // An earlier attempt may have stopped between changing the table and publishing that.
+  if (commands.empty()) return server.publish_table(table_sql(), shard_key());
+  server.alter_table(table_sql(), fmt::format("{}", fmt::join(commands, ", ")), shard_key());
 }
 
-void Storage::settle() const {
+std::vector<std::string> Storage::provide_columns(const Server& server) const {
   Query query;
   query.sql = fmt::format("SELECT name, type FROM system.columns WHERE database = {} AND table = {} AND name LIKE 'c%'",
-                          query.bind(database_), query.bind(table_name()));
+                          query.bind(server.rows_database(database_)), query.bind(table_name()));
   std::map<std::string, std::string> found;
-  for (const json::value& row : engine_.rows(query, Role::Writer))
+  for (const json::value& row : server.engine.rows(query, Role::Writer))
     found[text_of(row.at("name"))] = text_of(row.at("type"));
 
   std::vector<std::string> changes;
@@ -161,33 +168,43 @@ void Storage::settle() const {
       changes.push_back("MODIFY COLUMN " + typed(column));
     }
   }
-  exists ? alter(changes) : create();
+  exists ? alter(server, changes) : create(server);
 
-  if (definition_.shown_copy == definition_.copy) {
-    engine_.run({fmt::format("CREATE OR REPLACE VIEW {} AS ({}) COMMENT {}", view_sql(),
-                             select_sql(/*with_source_names=*/true), quote_string(view_comment()))});
-  }
   changes.clear();
   for (const auto& [name, type] : found) changes.push_back("DROP COLUMN " + quote_identifier(name));
-  alter(changes);
-  drop_other_copies();
+  return changes;
 }
 
-void Storage::drop_other_copies() const {
+void Storage::settle() const {
+  // Every server has the columns before any view names them, and keeps the old ones until none does.
+  std::vector<std::pair<Server, std::vector<std::string>>> drops;
+  for (const Server& server : servers_of(engine_)) drops.emplace_back(server, provide_columns(server));
+  if (definition_.shown_copy == definition_.copy) {
+    for (const Server& server : servers_of(engine_)) {
+      server.engine.run({fmt::format("CREATE OR REPLACE VIEW {} AS ({}) COMMENT {}", view_sql(),
+                                     select_sql(/*with_source_names=*/true), quote_string(view_comment()))});
+    }
+  }
+  for (const auto& [server, commands] : drops) {
+    alter(server, commands);
+    drop_other_copies(server);
+  }
+}
+
+void Storage::drop_other_copies(const Server& server) const {
   if (definition_.copy == 1) return;
   Query query;
-  query.sql = fmt::format(
-      "SELECT name FROM system.tables WHERE database = {} AND startsWith(name, {}) AND name NOT IN {}",
-      query.bind(database_), query.bind(prefix_), query.bind({table_name(), name_of(definition_.shown_copy)}));
-  for (const json::value& row : engine_.rows(query, Role::Writer)) {
-    engine_.run({fmt::format("DROP TABLE IF EXISTS {} SYNC SETTINGS max_table_size_to_drop = 0",
-                             qualified(row.at("name").as_string()))});
-  }
+  query.sql =
+      fmt::format("SELECT name FROM system.tables WHERE database = {} AND startsWith(name, {}) AND name NOT IN {}",
+                  query.bind(server.rows_database(database_)), query.bind(prefix_),
+                  query.bind({table_name(), name_of(definition_.shown_copy)}));
+  for (const json::value& row : server.engine.rows(query, Role::Writer))
+    server.drop_table(qualified(row.at("name").as_string()));
 }
 
 void Storage::rebuild_from(int earlier_copy, const Layout& earlier) const {
-  engine_.run({fmt::format("DROP TABLE IF EXISTS {} SYNC SETTINGS max_table_size_to_drop = 0", table_sql())});
-  create();
+  for (const Server& server : servers_of(engine_)) server.drop_table(table_sql());
+  for (const Server& server : servers_of(engine_)) create(server);
   const Layout& layout = definition_.layout;
   const std::string values = joined(layout, layout.places(), [&](const Column& column) {
     if (std::ranges::count(earlier.columns, column.id, &Column::id) > 0) return column.stored_name();
@@ -196,12 +213,15 @@ void Storage::rebuild_from(int earlier_copy, const Layout& earlier) const {
   });
   engine_.run({fmt::format("INSERT INTO {} SELECT {}, _version, _deleted FROM {} FINAL", table_sql(), values,
                            qualified(name_of(earlier_copy)))});
+  await_replicas(engine_, table_sql());
 }
 
 void Storage::delete_below(const Version& version) const {
   const auto bytes = std::bit_cast<std::array<char, sizeof version>>(version);
-  engine_.run({fmt::format("ALTER TABLE {} DELETE WHERE _version < reinterpretAsUInt256({})", table_sql(),
-                           bytes_sql({bytes.data(), bytes.size()}))});
+  for (const Server& shard : shards_of(engine_)) {
+    shard.engine.run({fmt::format("ALTER TABLE {} DELETE WHERE _version < reinterpretAsUInt256({})",
+                                  shard.rows_table(table_sql()), bytes_sql({bytes.data(), bytes.size()}))});
+  }
 }
 
 }  // namespace wadi::cdc

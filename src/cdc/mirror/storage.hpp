@@ -3,6 +3,7 @@
 #include <span>
 
 #include "cdc/mirror/state.hpp"
+#include "clickhouse/cluster.hpp"
 
 namespace wadi::cdc {
 
@@ -22,11 +23,15 @@ void prepare_database(clickhouse::Engine& engine, const std::string& database, c
 /// A mirrored table in ClickHouse: its stored copies, and the view over one of them.
 class Storage {
  public:
+  /// How the name of every stored copy begins.
+  static constexpr std::string_view table_prefix = "_wadi_";
+
   Storage(clickhouse::Engine& engine, std::string database, const std::string& owner, const Definition& definition);
 
   [[nodiscard]] std::string table_name() const { return name_of(definition_.copy); }
   [[nodiscard]] std::string table_sql() const { return qualified(table_name()); }
   [[nodiscard]] std::string view_sql() const { return qualified(definition_.view); }
+  [[nodiscard]] std::string shard_key() const { return clickhouse::shard_key_over(sorting_key()); }
 
   /// A SELECT of the source's current rows, under the stored names.
   [[nodiscard]] std::string current_rows_sql() const;
@@ -47,9 +52,12 @@ class Storage {
   [[nodiscard]] std::string qualified(std::string_view name) const;
   [[nodiscard]] std::string select_sql(bool with_source_names) const;
   [[nodiscard]] std::string view_comment() const { return "Wadi mirror " + prefix_; }
-  void create() const;
-  void alter(const std::vector<std::string>& commands) const;
-  void drop_other_copies() const;
+  [[nodiscard]] std::string sorting_key() const;
+  void create(const clickhouse::Server& server) const;
+  void alter(const clickhouse::Server& server, const std::vector<std::string>& commands) const;
+  /// Gives the commands that drop the columns which the definition lacks.
+  [[nodiscard]] std::vector<std::string> provide_columns(const clickhouse::Server& server) const;
+  void drop_other_copies(const clickhouse::Server& server) const;
 
   clickhouse::Engine& engine_;
   std::string database_;

@@ -29,7 +29,7 @@ void CallRows::add(const CallRecord& record, Millis received_at) {
 }
 
 void CallRows::store(const landing::Landing& landing, const clickhouse::Table& table, Millis /*time*/) const {
-  insert_into(landing.engine, {.table = table.sql_name()});
+  insert_into(landing.engine, {.table = table.sql_name(), .shard_key = table.shard_key});
 }
 
 Tables::Tables(const std::string& database, int ttl_days)
@@ -45,7 +45,8 @@ Tables::Tables(const std::string& database, int ttl_days)
               .expires_by_row = true,
               .indexes = {"by_caller msisdn TYPE bloom_filter(0.001) GRANULARITY 1",
                           "by_callee called_number TYPE bloom_filter(0.001) GRANULARITY 1"},
-              .settings = {"index_granularity = 8192"}} {}
+              .settings = {"index_granularity = 8192"},
+              .shard_key = "cdr_id"} {}
 
 clickhouse::Schema Tables::schema() const {
   return {.database = records.database,
