@@ -37,7 +37,7 @@ def test_a_creation_that_was_cut_short_is_resumed(proxied, proxies, cluster):
 def test_settings_that_do_not_describe_the_cluster_are_refused(fleet, cluster):
     first, second = (server.url for server in cluster.servers)
     for settings, cause in [
-        ({"clickhouse.url": first}, f"lacks the URL of its member 127.0.0.1:{cluster.servers[1].tcp_port}"),
+        ({"clickhouse.url": first}, f"lacks the URL of its member {cluster.servers[1].relay}"),
         ({"clickhouse.url": f"{first},{second},{first}"}, "exactly one member"),
         ({"clickhouse.cluster": "other"}, "does not know it"),
         ({"clickhouse.cluster": ""}, "need clickhouse.cluster"),

@@ -33,6 +33,7 @@ class ClickHouseServer(Service, Queryable):
         self.http = Client(self.url)
         self._timezone = timezone
         self.extra_config = extra_config
+        self.relay = ""  # Where other servers reach `tcp_port`: see clickhouse_main.py.
 
     @property
     def settings(self) -> dict[str, object]:
@@ -47,7 +48,9 @@ class ClickHouseServer(Service, Queryable):
         )
         program = [sys.executable, "-I", str(Path(__file__).with_name("clickhouse_main.py"))]
         options = [f"--path={self.directory / 'data'}", f"--config-file={config}"]
-        self._spawn([*program, str(built("lib/libchdb.so")), *options], os.environ | {"TZ": self._timezone})
+        self._spawn(
+            [*program, str(built("lib/libchdb.so")), *options], os.environ | {"TZ": self._timezone, "RELAY": self.relay}
+        )
         self._wait_for_start(self._answers)
         return self
 

@@ -6,6 +6,9 @@ from typing import Self
 from tests.harness.clickhouse import ClickHouseServer
 from tests.harness.rows import Queryable
 
+# A second loopback address that ClickHouse takes for its own.
+HOST = "127.0.1.1"
+
 
 class ClickHouseCluster(Queryable):
     """Each of `servers` can be killed and started by itself. Queries go to the first.
@@ -26,6 +29,7 @@ class ClickHouseCluster(Queryable):
             config += f"<zookeeper><node><host>127.0.0.1</host><port>{zookeeper_port}</port></node></zookeeper>"
         for server in self.servers:
             server.extra_config = config
+            server.relay = f"{HOST}:{server.tcp_port}"
 
     def __enter__(self) -> Self:
         try:
@@ -60,5 +64,5 @@ class ClickHouseCluster(Queryable):
 
 
 def _shard(members: list[ClickHouseServer], *, replicated: bool) -> str:
-    replicas = "".join(f"<replica><host>127.0.0.1</host><port>{one.tcp_port}</port></replica>" for one in members)
+    replicas = "".join(f"<replica><host>{HOST}</host><port>{one.tcp_port}</port></replica>" for one in members)
     return f"<shard><internal_replication>{str(replicated).lower()}</internal_replication>{replicas}</shard>"
