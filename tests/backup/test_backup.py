@@ -119,7 +119,7 @@ def test_positions_are_copied_first_and_a_changed_table_starts_the_copy_again(
 ):
     wadi = http_fleet.start({"clickhouse.url": proxy.url})
     odd = f"`{wadi.database}`.`a 'b' \\`c\\`.d`"
-    for table in (f"`{wadi.database}`.cdc_state", odd, f"`{wadi.database}`.dropped"):
+    for table in (odd, f"`{wadi.database}`.dropped"):
         clickhouse.execute(f"CREATE TABLE {table} (n Int32, twice ALIAS 2 * n) ENGINE = ReplacingMergeTree ORDER BY n")
     clickhouse.execute(f"CREATE VIEW `{wadi.database}`.z AS SELECT twice FROM {odd} FINAL")
     clickhouse.execute(f"CREATE VIEW `{wadi.database}`.a AS SELECT * FROM `{wadi.database}`.z")
