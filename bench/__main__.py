@@ -1,9 +1,9 @@
-"""python -m bench ingest|small|query|otlp|cdr|cdc-kafka|cdc-direct"""
+"""python -m bench ingest|small|query|otlp|cdr|cdc-kafka|cdc-direct|nodes"""
 
 import argparse
 from pathlib import Path
 
-from bench import cdr, ingest, otlp, query, small
+from bench import cdr, ingest, nodes, otlp, query, small
 from bench.cdc import columns, direct, through_kafka
 from bench.questions import QUESTIONS
 from bench.reference import SHAPES
@@ -98,6 +98,12 @@ def main() -> None:
     command.add_argument("--peers", nargs="+", choices=direct.PEERS, default=direct.PEERS, help="the baselines")
     command.add_argument("--debezium-runs", type=int, default=3, help="at most this many of the slowest baseline")
     add_cdc_options(command, direct.PARTS)
+
+    command = commands.add_parser("nodes", help=nodes.__doc__, formatter_class=with_defaults)
+    command.set_defaults(run=nodes.run)
+    add_common_options(command, executions=2_000_000)
+    add_run_options(command, connections=4)
+    command.add_argument("--per-request", type=int, default=500, help="records in a request")
 
     options = parser.parse_args()
     options.run(options)

@@ -15,12 +15,16 @@ QUIET_SHARE_OF_A_CORE = 0.05
 @dataclass(frozen=True)
 class Measurement:
     sent: Sent
-    cpu_seconds: float
+    by_part: dict[str, float]  # CPU-seconds
     wall_seconds: float
     bytes_on_disk: int
     peak_memory_bytes: int
     parts_each_second: list[int]
     parts_at_rest: int
+
+    @property
+    def cpu_seconds(self) -> float:
+        return sum(self.by_part.values())
 
     def figures(self) -> Figures:
         records = self.sent.records
@@ -40,19 +44,19 @@ class Measurement:
 
 def measure(store: Store, plan: Plan, delivery: Delivery, *, watch_parts: bool = False) -> Measurement:
     parts_each_second = []
-    cpu_before, started = store.cpu_seconds(), time.monotonic()
+    cpu_before, started = store.cpu_seconds_by_part(), time.monotonic()
     with Sender(plan, delivery) as sender:
         while watch_parts and not sender.ends_within(1):
             parts_each_second.append(store.parts())
         sent = sender.finish()
     store.wait_until_stored()
     wall_seconds = time.monotonic() - started
-    cpu_seconds = cpu_seconds_at_rest(store) - cpu_before
+    by_part = {part: seconds - cpu_before[part] for part, seconds in cpu_seconds_by_part_at_rest(store).items()}
     # Read before the recount, whose queries are no part of the job.
     peak_memory = store.peak_memory_bytes()
     store.check_counts(sent)
     return Measurement(
-        sent, cpu_seconds, wall_seconds, store.bytes_on_disk(), peak_memory, parts_each_second, store.parts()
+        sent, by_part, wall_seconds, store.bytes_on_disk(), peak_memory, parts_each_second, store.parts()
     )
 
 
@@ -62,11 +66,16 @@ def children_cpu_seconds() -> float:
 
 
 def cpu_seconds_at_rest(store: Processes, quiet_seconds: float = QUIET_SECONDS) -> float:
+    return sum(cpu_seconds_by_part_at_rest(store, quiet_seconds).values())
+
+
+def cpu_seconds_by_part_at_rest(store: Processes, quiet_seconds: float = QUIET_SECONDS) -> dict[str, float]:
     """Waits for a stretch with no change of parts and next to no CPU use, and returns the CPU time at its start."""
     deadline = time.monotonic() + 3600
     while time.monotonic() < deadline:
-        cpu_seconds, parts = store.cpu_seconds(), store.parts()
+        before, parts = store.cpu_seconds_by_part(), store.parts()
         time.sleep(quiet_seconds)
-        if store.cpu_seconds() - cpu_seconds < quiet_seconds * QUIET_SHARE_OF_A_CORE and store.parts() == parts:
-            return cpu_seconds
+        used = max(seconds - before[part] for part, seconds in store.cpu_seconds_by_part().items())
+        if used < quiet_seconds * QUIET_SHARE_OF_A_CORE and store.parts() == parts:
+            return before
     raise TimeoutError("the store was still busy an hour after the last record")

@@ -24,6 +24,9 @@ class Processes:
     def cpu_seconds(self) -> float:
         return sum(service.cpu_seconds() for service in self.services)
 
+    def cpu_seconds_by_part(self) -> dict[str, float]:
+        return {"all": self.cpu_seconds()}
+
     def peak_memory_bytes(self) -> int:
         return sum(service.peak_memory_bytes() for service in self.services)
 

@@ -29,11 +29,11 @@ http::Response unauthorized(const http::Request& request) {
 
 }  // namespace
 
-Guard::Guard(const std::filesystem::path& directory, Exposure exposure, const landing::Masker& masker,
-             prometheus::Registry& metrics)
+Guard::Guard(const std::filesystem::path& directory, landing::SharedState* shared, Exposure exposure,
+             const landing::Masker& masker, prometheus::Registry& metrics)
     : exposure_(std::move(exposure)),
-      tokens_(directory),
-      sign_ins_(exposure_.is_encrypted()),
+      tokens_(directory, shared),
+      sign_ins_(exposure_.is_encrypted(), shared),
       audit_(directory, masker),
       refusals_(prometheus::BuildCounter()
                     .Name("wadi_access_refusals_total")

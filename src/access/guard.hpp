@@ -23,8 +23,8 @@ struct Exposure {
 /// Admits every request from this machine until there is a token, and from then on each by its caller's role.
 class Guard final : public http::Gate {
  public:
-  Guard(const std::filesystem::path& directory, Exposure exposure, const landing::Masker& masker,
-        prometheus::Registry& metrics);
+  Guard(const std::filesystem::path& directory, landing::SharedState* shared, Exposure exposure,
+        const landing::Masker& masker, prometheus::Registry& metrics);
 
   /// Throws, with the remedy, unless it is safe to serve.
   void check_exposure() const;

@@ -94,14 +94,14 @@ void add_access_routes(http::Router& router, TokenStore& tokens, SignIns& sign_i
                   .path = "/session",
                   .summary = "Access: Sign in: set a cookie that stands for the request's token",
                   .response = "Session",
-                  .lane = http::Lane::Immediate,
+                  .lane = http::Lane::Ingest,
                   .role = Role::Viewer,
                   .handler = http::answer(std::bind_front(sign_in, std::ref(sign_ins)))});
   router.add_api({.method = "DELETE",
                   .path = "/session",
                   .summary = "Access: Sign out",
                   .status = 204,
-                  .lane = http::Lane::Immediate,
+                  .lane = http::Lane::Ingest,
                   .role = Role::Viewer,
                   .handler = http::answer(std::bind_front(sign_out, std::ref(sign_ins)))});
   // Slow queries must not delay a revocation, so these stay off their lane.

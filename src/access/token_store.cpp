@@ -5,6 +5,7 @@
 #include "access/secret.hpp"
 #include "base/file.hpp"
 #include "base/hash.hpp"
+#include "base/periodic.hpp"
 
 namespace wadi::access {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 constexpr std::int64_t format_version = 1;
 constexpr std::string_view text_prefix = "wadi_";
 constexpr std::size_t id_bytes = 6;
+constexpr std::string_view shared_kind = "token";
 
 json::value or_null(const std::string& text) { return text.empty() ? nullptr : json::value(text); }
 
@@ -30,6 +32,20 @@ Token read_token(const json::value& stored) {
 
 auto with_id(auto& tokens, std::string_view id) {
   return std::ranges::find_if(tokens, [&](const Token& token) { return token.holder.id == id; });
+}
+
+json::object stored_form(const Token& token) {
+  json::object stored = token.describe();
+  stored["sha256"] = token.hash;
+  return stored;
+}
+
+void add_or_replace(std::vector<Token>& tokens, const Token& token) {
+  if (const auto known = with_id(tokens, token.holder.id); known != tokens.end()) {
+    *known = token;
+  } else {
+    tokens.insert(std::ranges::upper_bound(tokens, token.created_at, {}, &Token::created_at), token);
+  }
 }
 
 }  // namespace
@@ -54,7 +70,22 @@ http::Role role_named(std::string_view name) {
   fail(Fault::Invalid, "role must be agent, viewer or admin, not '{}'", name);
 }
 
-TokenStore::TokenStore(const std::filesystem::path& directory) : path_(directory / file_name) {
+TokenStore::TokenStore(const std::filesystem::path& directory, landing::SharedState* shared)
+    : path_(directory / file_name), shared_(shared) {
+  read_own_file();
+  if (shared_ == nullptr) return;
+  const auto known = shared_->all(shared_kind);
+  for (const Token& token : std::exchange(tokens_, {})) {
+    if (!known.contains(token.holder.id)) save(token);
+  }
+  watch_.emplace(shared_, shared_kind, [this](const std::string&, const json::value& stored) {
+    const Token token = read_token(stored);
+    const std::scoped_lock lock(tokens_mutex_);
+    add_or_replace(tokens_, token);
+  });
+}
+
+void TokenStore::read_own_file() {
   if (!exists(path_)) return;
   const std::string content = read_file(path_);
   std::int64_t version = 0;
@@ -77,9 +108,7 @@ std::pair<Token, std::string> TokenStore::create(http::Caller holder) {
   holder.id = random_hex(id_bytes);
   const std::string text = fmt::format("{}{}_{}", text_prefix, holder.id, random_hex());
   const Token token{.holder = std::move(holder), .hash = sha256(text), .created_at = now()};
-  std::vector<Token> tokens = list();
-  tokens.push_back(token);
-  replace(std::move(tokens));
+  save(token);
   return {token, text};
 }
 
@@ -90,7 +119,7 @@ void TokenStore::revoke(std::string_view id) {
   if (token == tokens.end()) fail(Fault::NotFound, "there is no such token; `wadi token list` gives their ids");
   if (token->revoked_at) return;
   token->revoked_at = now();
-  replace(std::move(tokens));
+  save(*token);
 }
 
 std::vector<Token> TokenStore::list() const {
@@ -109,9 +138,16 @@ std::optional<Token> TokenStore::find(std::string_view id) const {
   return token == tokens_.end() || token->revoked_at ? std::nullopt : std::optional(*token);
 }
 
-void TokenStore::replace(std::vector<Token> tokens) {
+void TokenStore::save(const Token& token) {
+  if (shared_ != nullptr) {
+    shared_->put(shared_kind, token.holder.id, stored_form(token));
+    pause({}, landing::SharedState::spreading_time);
+    return;
+  }
+  std::vector<Token> tokens = list();
+  add_or_replace(tokens, token);
   json::array stored;
-  for (const Token& token : tokens) stored.emplace_back(token.describe()).as_object()["sha256"] = token.hash;
+  std::ranges::transform(tokens, std::back_inserter(stored), stored_form);
   replace_file(path_, json::serialize(json::object{{"version", format_version}, {"tokens", stored}}) + "\n");
   const std::scoped_lock lock(tokens_mutex_);
   tokens_ = std::move(tokens);

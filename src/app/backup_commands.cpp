@@ -28,6 +28,7 @@ void warn_of_left_out(const json::object& manifest) {
 }
 
 void take_backup(const Target& target, const std::string& file) {
+  if (!target.server_url) refuse_backup_of_several_nodes(target.settings);
   if (!target.server_url && !exists(fs::path(target.settings.data_directory) / "spool")) {
     fail(Fault::NotFound, "{} holds no data of Wadi; name the directory with --data-dir",
          target.settings.data_directory);
@@ -110,6 +111,7 @@ std::vector<fs::path> contents_of(const fs::path& directory) {
 void restore_backup(const Target& target, const std::string& file) {
   const Settings& settings = target.settings;
   if (target.server_url) fail(Fault::Invalid, "a restore fills an empty data directory; leave out --server");
+  refuse_backup_of_several_nodes(settings);
   backup::ArchiveReader archive(file);
   require_same_names(settings, archive.manifest());
   const auto directory = DataDirectory::try_hold(settings.data_directory);
@@ -147,6 +149,7 @@ void move_up(const Target& target) {
 
   Settings embedded = settings;
   embedded.clickhouse_url = embedded.clickhouse_cluster = "";
+  embedded.log = "spool";
   Service origin(std::move(embedded), std::move(directory));
   const std::string database = origin.database.schema().database;
   if (origin.engine->number({"EXISTS DATABASE " + clickhouse::quote_identifier(database)}, clickhouse::Role::Setup) ==

@@ -24,13 +24,20 @@ json::value kafka_positions(const Settings& settings) {
 
 }  // namespace
 
+void refuse_backup_of_several_nodes(const Settings& settings) {
+  if (!settings.has_several_nodes()) return;
+  fail(Fault::Conflict,
+       "with ingestion.log=kafka, Wadi takes and restores no backup, because it cannot pause the other nodes; see "
+       "docs/nodes.md");
+}
+
 backup::Subject Service::backup_subject() {
   const auto hold_still = [this](const std::function<void()>& copy_tables) {
     // Records are still accepted meanwhile, and wait in the spool.
     const auto pause = writer_ ? writer_->pause_landing() : std::unique_lock<std::mutex>();
     copy_tables();
     backup::Files files;
-    auto [checkpoint, segments] = spool.copy();
+    auto [checkpoint, segments] = spool->copy();
     files["spool/checkpoint"] = in_memory(std::move(checkpoint));
     for (auto& [name, content] : segments) files["spool/" + name] = std::move(content);
     for (const char* name : {"agents", "cdr-imports.json", "demo", "tokens"}) {
@@ -39,6 +46,7 @@ backup::Subject Service::backup_subject() {
     return files;
   };
   const auto describe = [this] {
+    refuse_backup_of_several_nodes(settings);
     return json::object{{"wadi", WADI_VERSION},
                         {"tenant", settings.tenant},
                         {"clickhouse.database", settings.clickhouse_database},

@@ -39,7 +39,7 @@ json::value storage(Service& service) {
       FROM {2} AS part WHERE active AND part.database IN {0} GROUP BY database, table ORDER BY bytes DESC)",
                           query.bind(with_rows), query.bind(databases), system_table(service.database, "parts"));
   return json::object{{"tables", service.database.rows(query)},
-                      {"spoolBytes", service.spool.status().used.bytes},
+                      {"spoolBytes", service.log.status().used.bytes},
                       {"freeBytes", space(service.directory->path()).available}};
 }
 

@@ -60,6 +60,7 @@ void serve(Settings settings, bool with_demo) {
   keep_freed_memory();
   const std::jthread releaser = run_periodically(memory_release_interval, release_freed_memory);
   if (with_demo && !settings.clickhouse_url.empty()) settings.tenant = "demo";
+  if (with_demo) settings.log = "spool";
   // Reading a topic or a slot would take real records away from the server that should store them.
   if (with_demo) settings.cdr_topic = settings.connectors_directory = "";
 
@@ -72,7 +73,7 @@ void serve(Settings settings, bool with_demo) {
   Service service(std::move(settings), std::move(directory));
   service.guard.check_exposure();
   http::Server server(server_options(service.settings));
-  service.start();
+  service.start(server.url());
   const http::ApiAddress owner_access{.url = server.owner_url(), .token = service.guard.owner_secret()};
   service.directory->announce(server.url(), owner_access);
   server.start(service.router);

@@ -20,12 +20,18 @@ constexpr std::string_view api_types =
 /// Bounds the writer's memory, which is a few times this.
 constexpr std::uint64_t max_batch_bytes = 128 << 20;
 
-landing::SpoolOptions spool_options(const Settings& settings) {
+landing::LogOptions log_options(const Settings& settings) {
+  // A node holds a batch of each of its partitions, and as much again that is fetched ahead.
+  const std::uint64_t batch_bytes = settings.has_several_nodes() ? max_batch_bytes / 2 : max_batch_bytes;
   return {.capacity = {.records = static_cast<std::uint64_t>(settings.buffer_capacity),
                        .bytes = static_cast<std::uint64_t>(settings.buffer_bytes)},
-          .batch = {.records = static_cast<std::uint64_t>(settings.batch_size), .bytes = max_batch_bytes},
-          .flush_interval = settings.flush_interval,
-          .min_free_bytes = static_cast<std::uint64_t>(settings.min_free_bytes)};
+          .batch = {.records = static_cast<std::uint64_t>(settings.batch_size), .bytes = batch_bytes},
+          .flush_interval = settings.flush_interval};
+}
+
+std::unique_ptr<landing::Spool> open_spool(const Settings& settings, const DataDirectory& directory) {
+  const landing::SpoolOptions options{log_options(settings), static_cast<std::uint64_t>(settings.min_free_bytes)};
+  return std::make_unique<landing::Spool>(directory.path() / "spool", options);
 }
 
 clickhouse::Schema main_schema(const Settings& settings, const camel::Tables& tables) {
@@ -39,11 +45,13 @@ std::string own_databases_sql(const Settings& settings) {
   return cdc::StateUpdate::databases_sql(settings.databases());
 }
 
-cdc::Options cdc_options(const Settings& settings) {
+cdc::Options cdc_options(const Settings& settings, const Nodes* nodes) {
   return {.directory = settings.connectors_directory,
           .kafka = {settings.kafka_brokers, settings.kafka_properties, settings.kafka_connect_url},
           .flush_interval = settings.cdc_flush_interval,
-          .database_of = std::bind_front(&Settings::database, &settings)};
+          .database_of = std::bind_front(&Settings::database, &settings),
+          .running_node =
+              nodes != nullptr ? std::bind_front(&Nodes::connectors_node, nodes) : std::function<std::string()>()};
 }
 
 /// The web UI keeps its state in the path, so every path that is not a file's gives its page. It holds no data, and
@@ -86,27 +94,33 @@ Service::Service(Settings given, std::unique_ptr<DataDirectory> held)
     : settings(std::move(given)),
       directory(std::move(held)),
       masker(split(settings.masked_names, ",")),
-      guard(directory->path(), {settings.listen, !settings.tls_certificate.empty(), settings.tls_proxy}, masker,
-            metrics),
+      nodes(settings.has_several_nodes() ? std::make_unique<Nodes>(settings, directory->path(), log_options(settings))
+                                         : nullptr),
+      spool(nodes ? nullptr : open_spool(settings, *directory)),
+      log(nodes ? static_cast<landing::Log&>(nodes->log) : *spool),
+      guard(directory->path(), shared_state(), {settings.listen, !settings.tls_certificate.empty(), settings.tls_proxy},
+            masker, metrics),
       tables(static_cast<int>(settings.ttl_days), static_cast<int>(settings.stats_ttl_days)),
       engine(make_engine(settings, *directory)),
       database(*engine, main_schema(settings, tables)),
       user_sql(database, own_databases_sql(settings)),
-      spool(directory->path() / "spool", spool_options(settings)),
-      intake(spool, masker, metrics),
+      intake(log, masker, metrics),
       camel(database, tables, intake,
             {.tenant = settings.tenant,
              .agent_timings = {settings.heartbeat_interval, settings.stale_after, settings.dead_after},
-             .data_directory = directory->path()}),
+             .data_directory = directory->path(),
+             .shared = shared_state()}),
       cdr(database, intake,
           {.database = settings.databases().back(),
            .ttl_days = static_cast<int>(settings.cdr_ttl_days),
            .conventions = {settings.cdr_region, settings.cdr_timezone, settings.cdr_date_format}}),
-      cdc(database, intake, settings.tenant, cdc_hooks(), cdc_options(settings)) {
+      cdc(database, intake, settings.tenant, cdc_hooks(), cdc_options(settings, nodes.get())) {
+  if (nodes) nodes->log.set_feeds(spooled_feeds());
   router.add_types(api_types);
   guard.protect(router);
   camel.add_routes(router, [this] {
     if (writer_) writer_->await_attempt();
+    if (nodes) nodes->log.await_batches();
   });
   cdr.add_routes(router, [this](const landing::Batch& batch) {
     imported_calls_.add(land_batch(destination({&cdr.direct_feed()}), batch).at(cdr::direct_feed_id));
@@ -126,10 +140,10 @@ Service::Service(Settings given, std::unique_ptr<DataDirectory> held)
 Service::~Service() {
   for (auto& chore : chores_) chore.request_stop();
   chores_.clear();
-  spool.await_commits();
+  log.await_commits();
 }
 
-void Service::start() {
+void Service::start(const std::string& url) {
   try {
     database.prepare();
     camel.restore();
@@ -139,9 +153,15 @@ void Service::start() {
     if (error.fault() != Fault::Unavailable) throw;
     spdlog::warn("{}; records are accepted, and wait on disk", error.what());
   }
-  writer_.emplace(spool, destination(spooled_feeds(), [this] { camel.prepare_to_land(); }), metrics);
+  if (nodes) nodes->log.start();
+  writer_.emplace(log, destination(spooled_feeds(), [this] { camel.prepare_to_land(); }), metrics);
   if (!settings.cdr_topic.empty()) read_cdr_topic();
-  cdc.start();
+  if (nodes) {
+    connectors_lease_ = nodes->offer_to_run(cdc, url);
+    chores_.push_back(run_periodically(hour_ms, [this] { camel.forget_long_gone_agents(); }));
+  } else {
+    cdc.start();
+  }
   chores_.push_back(run_periodically(second_ms, [this] { camel.watch_agents(); }));
   chores_.push_back(run_periodically(second_ms, [this] { camel.maintain_storage(); }));
   chores_.push_back(run_periodically(10 * second_ms, [this] { backups_.tidy(); }));
@@ -149,12 +169,13 @@ void Service::start() {
 }
 
 std::string Service::ingestion_problem() const {
-  const std::string write_error = spool.status().write_error;
+  const std::string write_error = log.status().write_error;
   return write_error.empty() && writer_ ? writer_->last_error() : write_error;
 }
 
 std::vector<FeedStatus> Service::feed_statuses() {
-  const auto spooled = spool.status();
+  if (nodes) nodes->log.measure();
+  const auto spooled = log.status();
   std::vector<FeedStatus> statuses;
   for (const landing::Feed* feed : spooled_feeds()) {
     const std::uint64_t waiting = spooled.waiting.at(feed->id());

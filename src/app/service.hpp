@@ -6,6 +6,7 @@
 #include "access/guard.hpp"
 #include "app/data_directory.hpp"
 #include "app/import_counts.hpp"
+#include "app/nodes.hpp"
 #include "app/settings.hpp"
 #include "app/topic_reader.hpp"
 #include "backup/backups.hpp"
@@ -14,6 +15,7 @@
 #include "cdr/cdr.hpp"
 #include "clickhouse/database.hpp"
 #include "clickhouse/user_sql.hpp"
+#include "landing/spool/spool.hpp"
 #include "landing/writer.hpp"
 
 namespace wadi::app {
@@ -29,7 +31,8 @@ class Service {
   /// Stores what is waiting, if ClickHouse is there.
   ~Service();
 
-  void start();
+  /// `url` is where it will serve.
+  void start(const std::string& url);
 
   /// Why accepted records are not being stored, or new ones not accepted; empty if all is well.
   [[nodiscard]] std::string ingestion_problem() const;
@@ -46,19 +49,22 @@ class Service {
 
   /// For a source that does not pass through the spool: throws if storing would fill the embedded database's disk.
   void require_room_to_store() const {
-    if (settings.clickhouse_url.empty()) spool.require_free_space();
+    if (settings.clickhouse_url.empty()) spool->require_free_space();
   }
 
   const Settings settings;
   const std::unique_ptr<DataDirectory> directory;
   prometheus::Registry metrics;
   const landing::Masker masker;
+  /// Exactly one of these two is null.
+  const std::unique_ptr<Nodes> nodes;
+  const std::unique_ptr<landing::Spool> spool;
+  landing::Log& log;
   access::Guard guard;
   camel::Tables tables;
   const std::unique_ptr<clickhouse::Engine> engine;
   clickhouse::Database database;
   clickhouse::UserSql user_sql;
-  landing::Spool spool;
   landing::Intake intake;
   camel::Camel camel;
   cdr::Cdr cdr;
@@ -70,17 +76,21 @@ class Service {
   [[nodiscard]] landing::Writer::Destination destination(std::vector<landing::Feed*> feeds,
                                                          std::function<void()> prepare = {});
   [[nodiscard]] cdc::Landing::Hooks cdc_hooks();
+  [[nodiscard]] landing::SharedState* shared_state() const { return nodes ? &nodes->state : nullptr; }
   void read_cdr_topic();
 
   backup::Backups backups_{database, backup_subject()};
-  ImportCounts imported_calls_{directory->path() / "cdr-imports.json"};
+  ImportCounts imported_calls_{directory->path() / "cdr-imports.json", shared_state()};
   std::optional<landing::Writer> writer_;
   std::optional<TopicReader> cdr_topic_;
+  std::unique_ptr<kafka::Lease> connectors_lease_;
   std::vector<std::jthread> chores_;
 };
 
 std::unique_ptr<clickhouse::Engine> make_engine(const Settings& settings, const DataDirectory& directory);
 kafka::Subscription cdr_subscription(const Settings& settings);
+
+void refuse_backup_of_several_nodes(const Settings& settings);
 
 void add_status_routes(Service& service);
 void add_database_routes(Service& service);

@@ -60,6 +60,9 @@ constexpr auto settings = std::to_array<Setting>({
      "Retention of rollups"},
     {"query.timeout-ms", Number{&Settings::query_timeout, 1, day_ms}, "30000", "The time limit of each query"},
     {"query.memory-bytes", Number{&Settings::query_memory, 1 << 20}, "1073741824", "The memory limit of each query"},
+    {"ingestion.log", &Settings::log, "spool", "Where accepted records wait: `spool`, or `kafka` for several nodes"},
+    {"ingestion.partitions", Number{&Settings::log_partitions, 1, 1000}, "4",
+     "The partitions of that Kafka topic: the most nodes that can store"},
     {"ingestion.buffer-capacity", Number{&Settings::buffer_capacity}, "1000000",
      "Records that may be accepted and not yet stored"},
     {"ingestion.buffer-bytes", Number{&Settings::buffer_bytes}, "1073741824", "The same in bytes, on disk"},
@@ -209,6 +212,12 @@ Settings Settings::load(const std::optional<std::string>& file, const std::vecto
   }
   if (values.data_directory.empty()) fail(Fault::Invalid, "data-dir must not be empty");
   if (!values.cdr_topic.empty() && values.kafka_brokers.empty()) fail(Fault::Invalid, "cdr.topic needs kafka.brokers");
+  if (values.log != "spool" && !values.has_several_nodes()) {
+    fail(Fault::Invalid, "ingestion.log must be spool or kafka, not '{}'", values.log);
+  }
+  if (values.has_several_nodes() && (values.kafka_brokers.empty() || values.clickhouse_url.empty())) {
+    fail(Fault::Invalid, "ingestion.log=kafka needs kafka.brokers and clickhouse.url, which all the nodes share");
+  }
   return values;
 }
 

@@ -31,6 +31,8 @@ struct Settings {
   std::int64_t stats_ttl_days = 0;
   Millis query_timeout = 0;
   std::int64_t query_memory = 0;
+  std::string log;
+  std::int64_t log_partitions = 0;
   std::int64_t buffer_capacity = 0;
   std::int64_t buffer_bytes = 0;
   std::int64_t min_free_bytes = 0;
@@ -54,6 +56,8 @@ struct Settings {
 
   /// The defaults, then the YAML `file`, then the environment, then each KEY=VALUE of `assignments`.
   static Settings load(const std::optional<std::string>& file, const std::vector<std::string>& assignments);
+
+  [[nodiscard]] bool has_several_nodes() const { return log == "kafka"; }
 
   /// This tenant's database of that name.
   [[nodiscard]] std::string database(const std::string& name) const;

@@ -39,11 +39,12 @@ json::value status(Service& service) {
   if (problem.empty()) problem = service.kafka_problem();
   return json::object{{"feeds", std::move(feeds)},
                       {"lastError", problem.empty() ? nullptr : json::value(problem)},
-                      {"damagedBytes", service.spool.status().damaged_bytes}};
+                      {"damagedBytes", service.log.status().damaged_bytes}};
 }
 
 void add_spool_samples(Service& service, Samples& samples) {
-  const auto spool = service.spool.status();
+  const auto feeds = service.feed_statuses();
+  const auto spool = service.log.status();
   samples.add("wadi_buffer_records", "Records accepted and not yet stored", {}, spool.used.records);
   samples.add("wadi_buffer_bytes", "Their size in the spool", {}, spool.used.bytes);
   samples.add("wadi_buffer_capacity_records", "The most that may wait", {}, service.settings.buffer_capacity);
@@ -54,7 +55,7 @@ void add_spool_samples(Service& service, Samples& samples) {
   samples.add("wadi_disk_free_bytes", "Room on the data directory's disk", {},
               space(service.directory->path()).available);
   samples.add("wadi_disk_min_free_bytes", "Below this, records are refused", {}, service.settings.min_free_bytes);
-  for (const auto& [name, tally, waiting, lag] : service.feed_statuses()) {
+  for (const auto& [name, tally, waiting, lag] : feeds) {
     const Samples::Labels labels{{"feed", name}};
     samples.add("wadi_records_received_total", "Records received", labels, tally.received + waiting);
     samples.add("wadi_records_waiting", "Records not yet stored; for Kafka, the group's lag", labels, waiting);
@@ -96,7 +97,8 @@ void add_status_routes(Service& service) {
                           .path = "/status",
                           .summary = "System: Each feed's counts and lag",
                           .response = "Status",
-                          .lane = http::Lane::Immediate,
+                          // Among several nodes, it asks the brokers.
+                          .lane = service.nodes ? http::Lane::Query : http::Lane::Immediate,
                           .handler = http::answer_json([&](const auto&) { return status(service); })});
   service.router.add({.method = "GET",
                       .path = "/metrics",

@@ -42,8 +42,8 @@ Camel::Camel(clickhouse::Engine& engine, const Tables& tables, landing::Intake& 
       intake_(intake),
       dismissals_(engine, tables, options.tenant),
       feeds_(tables, dismissals_),
-      agents_(options.agent_timings, options.data_directory, intake.spool(), feeds_),
-      thresholds_(engine, tables, options.tenant),
+      agents_(options.agent_timings, options.data_directory, intake.log(), options.shared, feeds_),
+      thresholds_(engine, tables, options.tenant, /*is_cached=*/options.shared == nullptr),
       rollups_(engine, tables) {}
 
 void Camel::add_routes(http::Router& router, std::function<void()> await_writer) {
@@ -57,7 +57,7 @@ void Camel::add_routes(http::Router& router, std::function<void()> await_writer)
   add_catalog_routes(router, rollups_, agents_.registry(), [this, await = std::move(await_writer)](const Owner& owner) {
     agents_.registry().forget(owner, now());
     const Millis marker = dismissals_.mark(owner);
-    agents_.roster().forget(owner);
+    agents_.forget(owner);
     await();
     dismissals_.purge(owner, marker);
     thresholds_.forget_cached();

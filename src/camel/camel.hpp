@@ -14,6 +14,8 @@ class Camel {
     std::string tenant;
     AgentTimings agent_timings;
     std::filesystem::path data_directory;
+    /// Null for a single node.
+    landing::SharedState* shared = nullptr;
   };
 
   Camel(clickhouse::Engine& engine, const Tables& tables, landing::Intake& intake, const Options& options);
@@ -32,6 +34,9 @@ class Camel {
   /// What must happen even when no request comes. The first needs no ClickHouse, so it runs apart from the second.
   void watch_agents();
   void maintain_storage();
+
+  /// Only among several nodes.
+  void forget_long_gone_agents() { agents_.forget_long_gone(); }
 
   /// Each route's recent failures and latency, and the agents' states.
   void add_samples(Samples& samples);

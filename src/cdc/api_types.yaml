@@ -16,7 +16,7 @@ Connector:
   name: string
   mode: "'kafka'|'direct'"
   database: string
-  state: "'starting'|'running'|'retrying'|'stopped'|'failed'|'removed'"
+  state: "'starting'|'running'|'retrying'|'stopped'|'failed'|'removed'|'elsewhere'"
   error: string|null
   connectState: string|null -- As Kafka Connect tells it
   waiting: integer -- Kafka messages not yet stored

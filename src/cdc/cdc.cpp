@@ -37,7 +37,13 @@ void Cdc::add_routes(http::Router& router) {
                     .response = std::move(response),
                     .handler = http::answer_json(std::move(act))});
   };
-  const auto bound = [this](auto action) { return std::bind_front(action, std::ref(landing_), std::ref(connectors_)); };
+  const auto bound = [this](auto action) {
+    return [this, action](const http::Arguments& arguments) {
+      if (const std::string referral = connectors_.referral(); !referral.empty())
+        throw Error(Fault::Conflict, referral);
+      return action(landing_, connectors_, arguments);
+    };
+  };
   add_action("check", "Test the source's settings, privileges and tables", "", "SourceCheck",
              std::bind_front(check, std::ref(connectors_)));
   add_action("verify", "Compare the copy with its source", "TableChoice", "Verification", bound(verify));
@@ -61,7 +67,7 @@ std::optional<Cdc::Backlog> Cdc::backlog() {
   Backlog backlog{.tally = landing_.tally()};
   bool is_in_use = backlog.tally.received > 0;
   for (const auto& [name, entry] : connectors_.all()) {
-    if (!entry.connector || entry.is_removed) continue;
+    if (!entry.connector || entry.is_removed || !connectors_.referral().empty()) continue;
     const Health health = entry.connector->health();
     backlog.waiting += health.waiting;
     backlog.lag = std::max(backlog.lag, health.lag);

@@ -19,6 +19,7 @@ class Cdc {
 
   void add_routes(http::Router& router);
   void start() { connectors_.start(); }
+  void stop() { connectors_.stop(); }
 
   /// From memory. Nothing if there is no connector, and nothing has been imported.
   std::optional<Backlog> backlog();

@@ -26,15 +26,27 @@ std::set<fs::path> files_in(const fs::path& directory) {
 
 }  // namespace
 
-Connectors::~Connectors() {
+void Connectors::stop() {
   follower_ = {};
+  const std::scoped_lock changing(changing_);
+  is_started_ = false;
   for (const auto& [name, entry] : entries_) {
     if (entry.connector) entry.connector->stop();
   }
 }
 
+std::string Connectors::referral() const {
+  if (is_started_ || !options_.running_node) return "";
+  return fmt::format("connectors run on the node {}; ask that one, with --server", options_.running_node());
+}
+
 void Connectors::start() {
-  is_started_ = true;
+  {
+    // Another node may have gone on since these were opened.
+    const std::scoped_lock lock(changing_, mutex_);
+    entries_.clear();
+    is_started_ = true;
+  }
   read_directory();
   follower_ = run_periodically(second_ms, [this] { read_directory(); });
 }

@@ -12,6 +12,8 @@ struct Options {
   Millis flush_interval = 0;
   /// The tenant's database of a name.
   std::function<std::string(const std::string&)> database_of;
+  /// Among several nodes, names the one that runs the connectors.
+  std::function<std::string()> running_node;
 };
 
 /// The connectors of a directory's files. Safe to share between threads.
@@ -30,12 +32,18 @@ class Connectors {
   Connectors(Landing& landing, Options options) : landing_(landing), options_(std::move(options)) {}
   Connectors(const Connectors&) = delete;
   Connectors& operator=(const Connectors&) = delete;
-  ~Connectors();
+  ~Connectors() { stop(); }
 
   /// Runs the connectors from now on, and follows the directory.
   void start();
 
+  /// Returns once none of them runs. They can be started again.
+  void stop();
+
   [[nodiscard]] bool is_started() const { return is_started_; }
+
+  /// Says which node to ask, if that is not this one; else it is empty.
+  [[nodiscard]] std::string referral() const;
 
   /// By name. Unless they are running, this reads the directory.
   std::map<std::string, Entry> all();

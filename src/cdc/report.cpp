@@ -93,7 +93,14 @@ json::array Report::connectors(bool with_rows) {
     }
   }
   json::array list;
-  for (auto& [name, report] : reports) list.push_back(std::move(report));
+  const std::string referral = connectors_.referral();
+  for (auto& [name, report] : reports) {
+    if (!referral.empty()) {
+      report["state"] = "elsewhere";
+      report["error"] = referral;
+    }
+    list.push_back(std::move(report));
+  }
   return list;
 }
 
@@ -145,7 +152,7 @@ json::value Report::rows_of(const MirrorTable& table) {
 }
 
 void Report::add_samples(Samples& samples) {
-  if (connectors_.all().empty()) return;
+  if (connectors_.all().empty() || !connectors_.referral().empty()) return;
   for (const json::value& connector : connectors(/*with_rows=*/false)) {
     const Samples::Labels labels{{"connector", text_of(connector.at("name"))}};
     samples.add("wadi_cdc_connector_up", "Whether the connector is reading its source", labels,

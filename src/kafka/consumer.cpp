@@ -5,35 +5,15 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/error.hpp"
 #include "base/hash.hpp"
 
 namespace wadi::kafka {
 namespace {
 
 constexpr Millis longest_poll = 100;
-constexpr Millis commit_patience = 3 * second_ms;
 /// Behind a backlog, a batch may fill for this many flush intervals: large parts spare ClickHouse merges.
 constexpr int intervals_when_behind = 5;
 constexpr int messages_between_clock_readings = 64;
-
-using OwnedMessage = std::unique_ptr<rd_kafka_message_t, void (*)(rd_kafka_message_t*)>;
-
-/// The group has moved on without this member, which will hear of it at its next poll.
-bool is_rebalance(rd_kafka_resp_err_t error) {
-  return error == RD_KAFKA_RESP_ERR_REBALANCE_IN_PROGRESS || error == RD_KAFKA_RESP_ERR_ILLEGAL_GENERATION ||
-         error == RD_KAFKA_RESP_ERR_UNKNOWN_MEMBER_ID || error == RD_KAFKA_RESP_ERR__ASSIGNMENT_LOST;
-}
-
-/// As rd_kafka_commit, which would wait a whole session timeout for a broker that is away.
-rd_kafka_resp_err_t commit_in_time(rd_kafka_t* handle, const PartitionList& offsets) {
-  const std::unique_ptr<rd_kafka_queue_t, void (*)(rd_kafka_queue_t*)> answers(rd_kafka_queue_new(handle),
-                                                                               rd_kafka_queue_destroy);
-  if (const auto error = rd_kafka_commit_queue(handle, offsets.get(), answers.get(), nullptr, nullptr)) return error;
-  const std::unique_ptr<rd_kafka_event_t, void (*)(rd_kafka_event_t*)> answer(
-      rd_kafka_queue_poll(answers.get(), commit_patience), rd_kafka_event_destroy);
-  return answer ? rd_kafka_event_error(answer.get()) : RD_KAFKA_RESP_ERR__TIMED_OUT;
-}
 
 }  // namespace
 
@@ -43,11 +23,7 @@ Consumer::Consumer(const Subscription& subscription, const Options& options, Dec
         forget_batch();
         uncommitted_.clear();
       }) {
-  PartitionList topics;
-  for (const std::string& topic : subscription.topics) topics.add(topic, RD_KAFKA_PARTITION_UA);
-  if (const auto error = rd_kafka_subscribe(client_.get(), topics.get())) {
-    fail(Fault::Invalid, "cannot subscribe to {}: {}", fmt::join(subscription.topics, ", "), rd_kafka_err2str(error));
-  }
+  client_.subscribe(subscription.topics);
 }
 
 std::optional<landing::Batch> Consumer::next(const std::stop_token& stop) {
@@ -95,8 +71,7 @@ void Consumer::fill(const std::stop_token& stop) {
       if (patience <= 0) return;
     }
     for (int count = 0; count < messages_between_clock_readings && !is_full(); ++count) {
-      const OwnedMessage message(rd_kafka_consumer_poll(client_.get(), count == 0 && !is_behind ? patience : 0),
-                                 rd_kafka_message_destroy);
+      const OwnedMessage message(rd_kafka_consumer_poll(client_.get(), count == 0 && !is_behind ? patience : 0));
       is_behind = message != nullptr;
       if (!message) break;
       take(*message);
@@ -155,7 +130,7 @@ void Consumer::settle_batch() {
 void Consumer::commit() {
   PartitionList offsets;
   for (const auto& [partition, offset] : uncommitted_) offsets.add(partition.first, partition.second, offset);
-  const rd_kafka_resp_err_t error = commit_in_time(client_.get(), offsets);
+  const rd_kafka_resp_err_t error = client_.commit(offsets, [] { return false; });
   if (error == RD_KAFKA_RESP_ERR_NO_ERROR) {
     uncommitted_.clear();
     note_error("");

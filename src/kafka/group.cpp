@@ -25,9 +25,21 @@ std::int64_t Group::lag() {
 
 Offsets Group::committed() {
   list_partitions();
+  Offsets offsets;
+  for (const auto& [partition, commit] : commits()) offsets[partition] = commit.offset;
+  return offsets;
+}
+
+std::map<Offsets::key_type, Commit> Group::commits() {
+  if (partitions_.empty()) list_partitions();
   const PartitionList list = partitions(RD_KAFKA_OFFSET_INVALID);
   check(rd_kafka_committed(client_.get(), list.get(), patience_ms));
-  return offsets_in(list);
+  std::map<Offsets::key_type, Commit> commits;
+  for (const auto& item : list.items()) {
+    check(item.err);
+    commits[{item.topic, item.partition}] = Commit::of(item);
+  }
+  return commits;
 }
 
 void Group::rewind(const Offsets& offsets) {
@@ -48,6 +60,7 @@ void Group::rewind(const Offsets& offsets) {
 
 /// As times, RD_KAFKA_OFFSET_BEGINNING and RD_KAFKA_OFFSET_END stand for the earliest and the latest offset.
 Offsets Group::edges(std::int64_t which) {
+  if (partitions_.empty()) list_partitions();
   const PartitionList list = partitions(which);
   check(rd_kafka_offsets_for_times(client_.get(), list.get(), patience_ms));
   return offsets_in(list);

@@ -18,13 +18,18 @@ class Group {
   /// Negative for a partition that has none.
   Offsets committed();
 
+  /// The same with their metadata. Unlike the above, this and `edges` list the partitions only once.
+  std::map<Offsets::key_type, Commit> commits();
+
+  /// `which` is RD_KAFKA_OFFSET_BEGINNING or RD_KAFKA_OFFSET_END.
+  Offsets edges(std::int64_t which);
+
   /// Commits these, and the start of every other partition. The group must have no members.
   void rewind(const Offsets& offsets);
 
  private:
   [[nodiscard]] PartitionList partitions(std::int64_t offset) const;
   Offsets offsets_in(const PartitionList& list);
-  Offsets edges(std::int64_t which);
   void list_partitions();
   void check(rd_kafka_resp_err_t error);
 

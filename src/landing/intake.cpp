@@ -12,8 +12,8 @@ constexpr Millis max_time_ahead = 2 * day_ms;
 
 }  // namespace
 
-Intake::Intake(Spool& spool, const Masker& masker, prometheus::Registry& metrics)
-    : spool_(spool),
+Intake::Intake(Log& log, const Masker& masker, prometheus::Registry& metrics)
+    : log_(log),
       masker_(masker),
       rejects_(prometheus::BuildCounter().Name("wadi_rejects_total").Help("Records rejected").Register(metrics)) {}
 
@@ -34,7 +34,7 @@ http::Route Intake::route(const Feed& feed, const std::string& record_type, Make
 void Intake::receive(const Feed& feed, const MakeDecoder& make_decoder, http::Request& request,
                      const http::Reply& reply) {
   request.decompress();
-  Submission submission = spool_.new_submission();
+  Submission submission = log_.new_submission(now());
   submission.reserve(request.body.size() / 2);
   const auto decoder = make_decoder(submission.received_at(), request.caller);
   json::array rejected;
@@ -61,7 +61,7 @@ void Intake::receive(const Feed& feed, const MakeDecoder& make_decoder, http::Re
 }
 
 void Intake::submit(Submission submission, http::Response response, const http::Reply& reply) {
-  spool_.submit(std::move(submission), [reply, response = std::move(response)](const auto& failure) mutable {
+  log_.submit(std::move(submission), [reply, response = std::move(response)](const auto& failure) mutable {
     reply(failure ? http::error_response(failure) : std::move(response));
   });
 }

@@ -8,8 +8,8 @@
 
 #include "http/router.hpp"
 #include "landing/feed.hpp"
+#include "landing/log.hpp"
 #include "landing/masking.hpp"
-#include "landing/spool/spool.hpp"
 
 namespace wadi::landing {
 
@@ -32,7 +32,7 @@ class Intake {
  public:
   using MakeDecoder = std::function<std::unique_ptr<JsonDecoder>(Millis received_at, const http::Caller& caller)>;
 
-  Intake(Spool& spool, const Masker& masker, prometheus::Registry& metrics);
+  Intake(Log& log, const Masker& masker, prometheus::Registry& metrics);
 
   /// The route `POST /data/NAME` of a feed, whose records are of the API type `record_type`.
   [[nodiscard]] http::Route route(const Feed& feed, const std::string& record_type, MakeDecoder make_decoder);
@@ -40,19 +40,19 @@ class Intake {
   /// Adds a reject, masked and cut to size. Returns its reason as it may be shown.
   std::string add_reject(Submission& submission, const Feed& feed, const Reject& reject);
 
-  /// The same for a record that does not pass through the spool.
+  /// The same for a record that does not pass through the log.
   std::string encode_reject(Bytes& output, const Feed& feed, Reject reject);
 
   /// Sends `response` once the records are on disk, or else the reason why they are not.
   void submit(Submission submission, http::Response response, const http::Reply& reply);
 
-  [[nodiscard]] Spool& spool() const { return spool_; }
+  [[nodiscard]] Log& log() const { return log_; }
   [[nodiscard]] const Masker& masker() const { return masker_; }
 
  private:
   void receive(const Feed& feed, const MakeDecoder& make_decoder, http::Request& request, const http::Reply& reply);
 
-  Spool& spool_;
+  Log& log_;
   const Masker& masker_;
   prometheus::Family<prometheus::Counter>& rejects_;
 };

@@ -7,6 +7,8 @@ std::string Landing::in_this_batch() const {
 }
 
 void BatchBlock::store(const Landing& landing, const clickhouse::Table& table, Millis time) const {
+  // Rows that were worked out before another node went on are the rows of every other attempt. Later ones may not be.
+  if (landing.batch.confirm_ownership) landing.batch.confirm_ownership();
   // The block is stored whole or not at all, so looking for any one of its rows is enough.
   std::string row = table.time_column.empty() ? "1" : table.time_column + " = " + clickhouse::instant(time);
   if (!table.shard_key.empty() && landing.engine.cluster() != nullptr) {

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <stop_token>
 #include <string_view>
 #include <vector>
@@ -53,6 +55,14 @@ struct Batch {
   std::vector<Record> records;
   /// Keeps the records' bytes alive.
   std::vector<std::shared_ptr<void>> storage;
+  /// For a source that can move to another node: throws unless it is still this one's.
+  std::function<void()> confirm_ownership;
+};
+
+/// The batch is no longer this node's to store. That is no failure: its next owner replays it.
+class BatchWithdrawn : public std::runtime_error {
+ public:
+  BatchWithdrawn() : std::runtime_error("the batch has gone to another node") {}
 };
 
 /// Records that can be read again until they are released.

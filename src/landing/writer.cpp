@@ -64,6 +64,9 @@ void Writer::run(const std::stop_token& stop) {
       source_.release(tallies);
       flush_seconds_.Observe(std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
       delay = first_retry_delay;
+    } catch (const BatchWithdrawn&) {
+      note_error("");
+      if (is_last_chance) return;
     } catch (const std::exception& error) {
       note_error(error.what());
       if (is_last_chance) {

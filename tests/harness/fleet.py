@@ -6,6 +6,7 @@ from typing import Self
 
 from tests.harness.clickhouse import ClickHouseServer
 from tests.harness.cluster import ClickHouseCluster
+from tests.harness.nodes import NodePair, SharedServices
 from tests.harness.records import unique
 from tests.harness.wadi import Settings, Wadi
 
@@ -17,7 +18,9 @@ NO_FLUSH = {"ingestion.flush-interval-ms": 600_000}
 class Fleet:
     """Its servers embed ClickHouse, or share the given one, each as a tenant of its own unless settings name one."""
 
-    def __init__(self, directory: Path, clickhouse: ClickHouseServer | ClickHouseCluster | None = None) -> None:
+    def __init__(
+        self, directory: Path, clickhouse: ClickHouseServer | ClickHouseCluster | SharedServices | None = None
+    ) -> None:
         self._directory = directory
         self._clickhouse = clickhouse
         self._servers: list[Wadi] = []
@@ -42,7 +45,8 @@ class Fleet:
         remote = {**self._clickhouse.settings, "tenant": unique("t")} if self._clickhouse else {}
         directory = self._directory / unique("wadi-")
         all_settings = {**QUICK_FLUSH, **remote, **(settings or {})}
-        self._servers.append(Wadi(directory, all_settings, arguments=arguments, environment=environment))
+        kind = NodePair if isinstance(self._clickhouse, SharedServices) else Wadi
+        self._servers.append(kind(directory, all_settings, arguments=arguments, environment=environment))
         return self._servers[-1]
 
     def start(self, settings: Settings | None = None) -> Wadi:

@@ -25,11 +25,11 @@ class SpoolTest : public testing::Test {
 
   void reopen() {
     spool.reset();
-    spool = std::make_unique<Spool>(directory, SpoolOptions{.capacity = {5, 1 << 20}, .batch = {3, 1 << 20}});
+    spool = std::make_unique<Spool>(directory, SpoolOptions{.log = {.capacity = {5, 1 << 20}, .batch = {3, 1 << 20}}});
   }
 
   void send(std::initializer_list<std::string_view> records) const {
-    Submission submission = spool->new_submission();
+    Submission submission = spool->new_submission(now());
     for (const auto record : records) submission.add(1, [&](Bytes& output) { output.append(record); });
     spool->submit(std::move(submission), [](const std::exception_ptr& failure) { EXPECT_FALSE(failure); });
     spool->await_commits();

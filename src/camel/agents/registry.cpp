@@ -78,7 +78,18 @@ void AgentRegistry::restore(Agent agent, Millis time) {
   agents_.try_emplace(agent.instance, agent);
 }
 
+void AgentRegistry::adopt(const std::string& instance, std::optional<Agent> agent) {
+  const std::scoped_lock lock(mutex_);
+  if (agent) {
+    agents_[instance] = std::move(*agent);
+  } else {
+    agents_.erase(instance);
+    std::erase_if(changes_, [&](const AgentChange& change) { return change.instance == instance; });
+  }
+}
+
 void AgentRegistry::forget(const Owner& owner, Millis time) {
+  catch_up_();
   const std::scoped_lock lock(mutex_);
   age_all(time);
   for (const auto& [instance, agent] : agents_) {
@@ -91,8 +102,12 @@ void AgentRegistry::forget(const Owner& owner, Millis time) {
 }
 
 std::vector<Agent> AgentRegistry::list(Millis time) {
+  try {
+    tick(time);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    // Without the other nodes' news, silence means nothing, and the states stay as they were.
+  }
   const std::scoped_lock lock(mutex_);
-  age_all(time);
   std::vector<Agent> agents;
   for (const auto& [instance, agent] : agents_) {
     if (!agent.awaited) agents.push_back(agent);
@@ -101,6 +116,7 @@ std::vector<Agent> AgentRegistry::list(Millis time) {
 }
 
 void AgentRegistry::tick(Millis time) {
+  catch_up_();
   const std::scoped_lock lock(mutex_);
   age_all(time);
 }

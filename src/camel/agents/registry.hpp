@@ -64,7 +64,10 @@ struct AgentChange {
 /// The agents and their states, in memory. A call that takes the time first lets the states catch up with it.
 class AgentRegistry {
  public:
-  explicit AgentRegistry(const AgentTimings& timings) : timings_(timings) {}
+  /// `catch_up` has the other nodes' news adopted, and throws if it cannot.
+  explicit AgentRegistry(
+      const AgentTimings& timings, std::function<void()> catch_up = [] {})
+      : timings_(timings), catch_up_(std::move(catch_up)) {}
 
   [[nodiscard]] const AgentTimings& timings() const { return timings_; }
 
@@ -80,6 +83,9 @@ class AgentRegistry {
 
   /// Takes in an agent as its last stored event left it, unless it has been heard from since.
   void restore(Agent agent, Millis time);
+
+  /// Takes an agent as a node has recorded it, or forgets the instance.
+  void adopt(const std::string& instance, std::optional<Agent> agent);
 
   /// Forgets an application's agents, or throws Fault::Conflict if one is live.
   void forget(const Owner& owner, Millis time);
@@ -98,6 +104,7 @@ class AgentRegistry {
   void note(const Agent& agent, std::string_view type, Millis time, std::string detail = {});
 
   AgentTimings timings_;
+  std::function<void()> catch_up_;
   std::mutex mutex_;
   std::map<std::string, Agent, std::less<>> agents_;
   std::deque<AgentChange> changes_;

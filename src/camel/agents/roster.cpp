@@ -14,7 +14,7 @@ constexpr std::size_t spare_lines = 1000;
 
 }  // namespace
 
-Roster::Roster(std::filesystem::path path) : path_(std::move(path)) {
+Roster::Roster(std::filesystem::path path, landing::SharedState* shared) : path_(std::move(path)), shared_(shared) {
   if (!exists(path_)) return;
   for (const std::string& line : split(read_file(path_), "\n")) {
     ++lines_;
@@ -26,6 +26,19 @@ Roster::Roster(std::filesystem::path path) : path_(std::move(path)) {
         .routes = json::value_to<std::vector<std::string>>(value.at("routeIds")),
         .started_at = integer_of(value.at("startedAt")),
         .turn = ++turns_};
+  }
+}
+
+void Roster::look_for(std::string_view instance, Millis time) const {
+  if (shared_ != nullptr && !instance.empty() && !knows(instance)) shared_->catch_up(time);
+}
+
+void Roster::adopt(const std::string& instance, const std::optional<Agent>& agent) {
+  const std::scoped_lock lock(entries_mutex_);
+  if (agent) {
+    entries_[instance] = {.owner = agent->owner};
+  } else {
+    entries_.erase(instance);
   }
 }
 
@@ -72,7 +85,7 @@ void Roster::forget(const Owner& owner) {
   std::unique_lock lock(entries_mutex_);
   const auto forgotten = std::erase_if(entries_, [&](const auto& entry) { return entry.second.owner == owner; });
   lock.unlock();
-  if (forgotten > 0) rewrite();
+  if (forgotten > 0 && shared_ == nullptr) rewrite();
 }
 
 std::string Roster::line_of(const std::string& instance, const Entry& entry) {

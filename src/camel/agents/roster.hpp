@@ -6,6 +6,7 @@
 
 #include "base/file.hpp"
 #include "camel/agents/registry.hpp"
+#include "landing/shared_state.hpp"
 
 namespace wadi::camel {
 
@@ -15,7 +16,13 @@ namespace wadi::camel {
 /// must be known from the first request after a crash, with or without ClickHouse.
 class Roster {
  public:
-  explicit Roster(std::filesystem::path path);
+  /// With a `shared` state, the file is only read, and what the nodes record is adopted.
+  Roster(std::filesystem::path path, landing::SharedState* shared);
+
+  /// Makes sure that an instance is known if any node had registered it at `time`.
+  void look_for(std::string_view instance, Millis time) const;
+
+  void adopt(const std::string& instance, const std::optional<Agent>& agent);
 
   [[nodiscard]] bool knows(std::string_view instance) const;
 
@@ -43,6 +50,7 @@ class Roster {
   void rewrite();
 
   std::filesystem::path path_;
+  landing::SharedState* shared_;
   /// Held while the file changes. Decoders never wait for it.
   std::mutex file_mutex_;
   std::uint64_t turns_ = 0;

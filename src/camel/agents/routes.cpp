@@ -146,6 +146,7 @@ void add_agent_routes(http::Router& router, Engine& engine, Agents& agents) {
                     .role = http::Role::Agent,
                     .handler = http::answer([&agents, action](http::Request& request) {
                       request.arguments.add_members(request.json_body());
+                      agents.catch_up();
                       return http::json_response(action(agents, request.caller, request.arguments));
                     })});
   };

@@ -28,6 +28,7 @@ std::string_view SenderDecoder::read_pairs(const Field& object) {
 void SenderDecoder::add_defaults() {
   auto known = owner_by_instance_.find(sender_.instance);
   if (known == owner_by_instance_.end()) {
+    context_.agents.look_for(sender_.instance, context_.received_at);
     const auto& [instance, owner] = owners_.emplace_back(sender_.instance, context_.agents.owner_of(sender_.instance));
     known = owner_by_instance_.emplace(instance, &owner).first;
   }

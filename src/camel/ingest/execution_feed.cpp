@@ -59,6 +59,11 @@ void keep_decisive(std::vector<KeyedRecord>& records, const std::vector<Head>& h
 
 }  // namespace
 
+std::uint64_t ExecutionFeed::key_of(std::string_view record) const {
+  ByteReader in(record);
+  return hash64(ExecutionHead::decode(in).execution_id);
+}
+
 landing::Tally ExecutionFeed::land(const Landing& landing, Records records) {
   std::vector<KeyedRecord> keyed;
   keyed.reserve(records.size());

@@ -29,6 +29,7 @@ class ExecutionFeed : public OwnedFeed {
  public:
   using OwnedFeed::OwnedFeed;
   landing::Tally land(const Landing& landing, Records records) override;
+  [[nodiscard]] std::uint64_t key_of(std::string_view record) const override;
 };
 
 /// Its record is an otlp::Span. It joins them into executions.
@@ -36,6 +37,7 @@ class SpanFeed : public OwnedFeed {
  public:
   using OwnedFeed::OwnedFeed;
   landing::Tally land(const Landing& shared, Records records) override;
+  [[nodiscard]] std::uint64_t key_of(std::string_view record) const override;
 };
 
 /// A diagram as it lies in the spool.
@@ -52,6 +54,12 @@ class DiagramFeed : public OwnedFeed {
  public:
   using OwnedFeed::OwnedFeed;
   landing::Tally land(const Landing& landing, Records records) override;
+
+  /// An instance's diagrams keep their order.
+  [[nodiscard]] std::uint64_t key_of(std::string_view record) const override {
+    ByteReader in(record);
+    return hash64(Sender::decode(in).instance);
+  }
 };
 
 /// Its record is a Sender, and then the ids of the routes that the sender had when the record was received.
@@ -65,6 +73,13 @@ template <typename Rows, clickhouse::Table Tables::* Table>
 class EventFeed : public OwnedFeed {
  public:
   using OwnedFeed::OwnedFeed;
+
+  /// An instance's events keep their order.
+  [[nodiscard]] std::uint64_t key_of(std::string_view record) const override {
+    ByteReader in(record);
+    const Sender sender = EventHead::decode(in).sender;
+    return hash64(sender.instance, hash64(sender.application));
+  }
 
   landing::Tally land(const Landing& landing, Records records) override {
     std::vector<landing::KeyedRecord> keyed;

@@ -13,7 +13,7 @@ Export::Export(landing::Intake& intake, const landing::Feed& feed, const clickho
       feed_(feed),
       retention_(retention),
       caller_(caller),
-      submission_(intake.spool().new_submission()) {}
+      submission_(intake.log().new_submission(now())) {}
 
 void Export::for_each_item(std::string_view request, const std::function<void(std::string_view)>& read_item) {
   submission_.reserve(request.size());

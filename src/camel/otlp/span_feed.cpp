@@ -115,12 +115,17 @@ class SpanWriter {
 
 namespace wadi::camel {
 
+std::uint64_t SpanFeed::key_of(std::string_view record) const {
+  return hash64(record.substr(0, sizeof(otlp::TraceId)));
+}
+
 landing::Tally SpanFeed::land(const Landing& shared, Records records) {
   // The batch's JSON executions go to the same tables. Under one name, a replay would take their rows for these.
   const landing::Batch batch{.source = shared.batch.source + id(),
                              .number = shared.batch.number,
                              .first_attempt = shared.batch.first_attempt,
-                             .records = {records.back()}};
+                             .records = {records.back()},
+                             .confirm_ownership = shared.batch.confirm_ownership};
   const Landing landing{.engine = shared.engine, .tenant = shared.tenant, .batch = batch};
   otlp::Assembly assembly(landing, *this, records);
   otlp::SpanWriter(landing, tables, assembly).store();

@@ -58,7 +58,7 @@ std::vector<ThresholdRules::Rule> Thresholds::all() {
                      .route = text_of(row.at("route_id")),
                      .threshold = integer_of(row.at("threshold_ms"))});
   }
-  cached_until_ = std::chrono::steady_clock::now() + cache_time;
+  if (is_cached_) cached_until_ = std::chrono::steady_clock::now() + cache_time;
   return cached_ = std::move(rules);
 }
 

@@ -38,10 +38,10 @@ class ThresholdRules {
 /// The stored SLA thresholds.
 class Thresholds {
  public:
-  Thresholds(clickhouse::Engine& engine, const Tables& tables, std::string tenant)
-      : engine_(engine), tables_(tables), tenant_(std::move(tenant)) {}
+  Thresholds(clickhouse::Engine& engine, const Tables& tables, std::string tenant, bool is_cached)
+      : engine_(engine), tables_(tables), tenant_(std::move(tenant)), is_cached_(is_cached) {}
 
-  /// Another server's changes show after a few seconds.
+  /// If they are cached, another server's changes show after a few seconds.
   std::vector<ThresholdRules::Rule> all();
 
   /// The request's `thresholdMs`, or else the stored ones that can apply in its scope.
@@ -56,6 +56,7 @@ class Thresholds {
   clickhouse::Engine& engine_;
   const Tables& tables_;
   std::string tenant_;
+  bool is_cached_;
 
   std::mutex mutex_;
   std::vector<ThresholdRules::Rule> cached_;

@@ -71,6 +71,11 @@ std::vector<Entry> sorted_entries(std::span<const Record> records) {
 
 }  // namespace
 
+std::uint64_t CallFeed::key_of(std::string_view record) const {
+  const auto [start, place] = CallRecord::decode_head(record);
+  return hash64(place, start);
+}
+
 landing::Tally CallFeed::land(const landing::Landing& landing, std::span<const Record> records) {
   const std::vector<Entry> entries = sorted_entries(records);
   const auto is_replaced_by = [&](const Entry& entry, const Entry& next) {

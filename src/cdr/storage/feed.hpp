@@ -18,6 +18,7 @@ class CallFeed final : public landing::Feed {
       : Feed(id, std::move(name)), engine_(engine), table_(table) {}
 
   landing::Tally land(const landing::Landing& landing, std::span<const landing::Record> records) override;
+  [[nodiscard]] std::uint64_t key_of(std::string_view record) const override;
 
  private:
   clickhouse::Engine& engine_;

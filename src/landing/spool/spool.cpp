@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "landing/reject.hpp"
 
 namespace wadi::landing {
 namespace {
@@ -16,18 +15,6 @@ namespace {
 constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
 bool reaches(Capacity size, Capacity limit) { return size.records >= limit.records || size.bytes >= limit.bytes; }
-
-/// Reports bytes that cannot be read as a reject of the spool's own. Their content stays out: it is not known to be
-/// text.
-void add_damage_report(Batch& batch, std::uint64_t position, std::uint64_t size) {
-  const std::string reason = fmt::format(
-      "{} damaged bytes at position {} of the spool were skipped; the records in them are lost", size, position);
-  spdlog::error("{}", reason);
-  const auto bytes = std::make_shared<Bytes>();
-  Reject{.position = position, .code = "damaged", .reason = reason}.encode(*bytes);
-  batch.records.push_back({.bytes = bytes->view(), .received_at = static_cast<Millis>(batch.number), .rejected = true});
-  batch.storage.push_back(bytes);
-}
 
 struct Reading {
   std::uint64_t end = 0;
@@ -38,7 +25,12 @@ struct Reading {
 Reading read_batch(const Segments& segments, std::uint64_t begin, std::uint64_t end, Capacity limit, Batch& batch) {
   Reading reading{.end = begin};
   const auto skip_to = [&](std::uint64_t position) {
-    if (position > reading.end) add_damage_report(batch, reading.end, position - reading.end);
+    if (position > reading.end) {
+      add_damage_report(
+          batch, reading.end,
+          fmt::format("{} damaged bytes at position {} of the spool were skipped; the records in them are lost",
+                      position - reading.end, reading.end));
+    }
     reading.damaged_bytes += position - std::exchange(reading.end, position);
   };
   const auto full = [&] { return reaches({.records = batch.records.size(), .bytes = reading.end - begin}, limit); };
@@ -63,7 +55,8 @@ Reading read_batch(const Segments& segments, std::uint64_t begin, std::uint64_t 
 
 Spool::Spool(const std::filesystem::path& directory, const SpoolOptions& options)
     : directory_(directory),
-      options_(options),
+      options_(options.log),
+      min_free_bytes_(options.min_free_bytes),
       segments_(directory),
       checkpoint_file_(directory / "checkpoint", segments_.empty()),
       checkpoint_(checkpoint_file_.load()) {
@@ -110,7 +103,7 @@ void Spool::await_commits() {
   std::promise<void> passed;
   {
     const std::scoped_lock lock(mutex_);
-    pending_.push_back({.submission = new_submission(), .completion = [&](const auto&) { passed.set_value(); }});
+    pending_.push_back({.submission = new_submission(now()), .completion = [&](const auto&) { passed.set_value(); }});
     submitted_.notify_one();
   }
   passed.get_future().wait();
@@ -222,9 +215,9 @@ void Spool::require_free_space() const {
 
 std::string Spool::space_problem() const {
   std::error_code unknown;
-  if (space(directory_, unknown).available >= options_.min_free_bytes) return "";
+  if (space(directory_, unknown).available >= min_free_bytes_) return "";
   return fmt::format("the disk has less than {} MiB free (ingestion.min-free-bytes), so new records must wait",
-                     options_.min_free_bytes >> 20);
+                     min_free_bytes_ >> 20);
 }
 
 Spool::Copy Spool::copy() const {

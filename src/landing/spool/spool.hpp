@@ -2,59 +2,38 @@
 
 #include <condition_variable>
 #include <deque>
-#include <exception>
-#include <functional>
 #include <mutex>
 #include <thread>
 
-#include "landing/source.hpp"
+#include "landing/log.hpp"
 #include "landing/spool/checkpoint.hpp"
 #include "landing/spool/segments.hpp"
-#include "landing/spool/submission.hpp"
 
 namespace wadi::landing {
 
 struct SpoolOptions {
-  Capacity capacity;
-  /// A batch is due at this size, or when its oldest record has waited for `flush_interval`.
-  Capacity batch;
-  Millis flush_interval = 0;
+  LogOptions log;
   /// Nothing is accepted while the disk has less room, which is kept for storing and merging what has been.
   std::uint64_t min_free_bytes = 0;
 };
 
-/// The durable queue between accepting a record and storing it. Submissions that arrive together share one fsync.
-class Spool final : public Source {
+/// The log of a single node, in files. Submissions that arrive together share one fsync, and one that fails leaves
+/// nothing.
+class Spool final : public Log {
  public:
-  /// Called on the spool's thread: with null once the records are on disk, or with the reason why none of them is.
-  using Completion = std::function<void(const std::exception_ptr&)>;
-
-  struct Status {
-    Tallies tallies{};
-    std::array<std::uint64_t, max_feeds> waiting{};
-    Capacity used;
-    Millis lag = 0;
-    std::uint64_t damaged_bytes = 0;
-    /// Why the last write failed, until one succeeds; or that the disk is nearly full.
-    std::string write_error;
-  };
-
   Spool(const std::filesystem::path& directory, const SpoolOptions& options);
 
-  [[nodiscard]] Submission new_submission(Millis received_at = now()) const {
+  [[nodiscard]] Submission new_submission(Millis received_at) const override {
     return {spool_id_, options_.capacity, received_at};
   }
 
-  /// Throws Fault::Unavailable, and keeps nothing, if there is no room.
-  void submit(Submission submission, Completion completion);
-
-  /// Waits until every submission so far has been completed.
-  void await_commits();
+  void submit(Submission submission, Completion completion) override;
+  void await_commits() override;
 
   std::optional<Batch> next(const std::stop_token& stop) override;
   void release(const Tallies& tallies) override;
 
-  [[nodiscard]] Status status() const;
+  [[nodiscard]] Status status() const override;
 
   /// Throws Fault::Unavailable if the disk is nearly full.
   void require_free_space() const;
@@ -88,7 +67,8 @@ class Spool final : public Source {
   [[nodiscard]] std::string space_problem() const;
 
   const std::filesystem::path directory_;
-  const SpoolOptions options_;
+  const LogOptions options_;
+  const std::uint64_t min_free_bytes_;
   Segments segments_;
   CheckpointFile checkpoint_file_;
   std::uint64_t spool_id_ = 0;

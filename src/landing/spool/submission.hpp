@@ -12,9 +12,15 @@ namespace wadi::landing {
 struct Capacity {
   std::uint64_t records = 0;
   std::uint64_t bytes = 0;
+
+  Capacity& operator+=(const Capacity& other) {
+    records += other.records;
+    bytes += other.bytes;
+    return *this;
+  }
 };
 
-/// Records on their way into the spool, which takes all of them or none.
+/// Records on their way into the log. The spool takes all of them or none.
 class Submission {
  public:
   Submission(std::uint64_t spool_id, Capacity capacity, Millis received_at)
@@ -38,6 +44,7 @@ class Submission {
   void reserve(std::size_t bytes) { bytes_.reserve(bytes); }
   [[nodiscard]] Millis received_at() const { return received_at_; }
   [[nodiscard]] std::uint64_t records() const { return records_; }
+  [[nodiscard]] std::string_view frames() const { return bytes_.view(); }
 
  private:
   friend class Spool;

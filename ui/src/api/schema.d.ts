@@ -4931,7 +4931,7 @@ export interface components {
             mode: "kafka" | "direct";
             database: string;
             /** @enum {string} */
-            state: "starting" | "running" | "retrying" | "stopped" | "failed" | "removed";
+            state: "starting" | "running" | "retrying" | "stopped" | "failed" | "removed" | "elsewhere";
             error: string | null;
             /** @description As Kafka Connect tells it */
             connectState: string | null;

@@ -9,6 +9,7 @@ const LOOKS: Looks = {
   STOPPED: ["bad", CircleStop],
   FAILED: ["bad", CircleX],
   REMOVED: ["neutral", CircleSlash],
+  ELSEWHERE: ["neutral", CircleDashed],
   LOADING: ["info", CircleDashed],
   LIVE: ["good", CircleCheck],
   NEEDS_RESYNC: ["warn", TriangleAlert],
