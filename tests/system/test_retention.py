@@ -3,6 +3,7 @@
 import pytest
 
 from tests.harness.commands import output_of
+from tests.harness.definitions import table_definitions
 from tests.harness.records import DAY, execution, iso, metric, now_ms
 from tests.harness.recount import assert_matches_recount
 from tests.harness.traffic import recent_records
@@ -17,14 +18,6 @@ def stored_ids(wadi):
     return wadi.column("SELECT execution_id FROM executions ORDER BY start_time DESC")
 
 
-def table_definitions(wadi, backend):
-    """On a cluster, the tables that hold the rows are in a database that only ClickHouse's own users see."""
-    store, database = (
-        (backend, f"_shard_{wadi.database}") if "clickhouse.cluster" in wadi.settings else (wadi, wadi.database)
-    )
-    return store.tuples(f"SELECT name, engine_full FROM system.tables WHERE database = '{database}' ORDER BY name")
-
-
 def test_one_batch_over_150_days_is_stored(fleet, seed):
     wadi = fleet.start({"clickhouse.ttl-days": 200})
     records = recent_records(600, seed, span_ms=150 * DAY)
@@ -34,7 +27,7 @@ def test_one_batch_over_150_days_is_stored(fleet, seed):
     assert_matches_recount(wadi, records)
 
 
-def test_a_longer_retention_applies_at_start(fleet, backend):
+def test_a_longer_retention_applies_at_start(fleet):
     wadi, long_from_the_start = fleet.start(), fleet.start({"clickhouse.ttl-days": 90})
     wadi.api.post("/data/executions", aged(60)).expect(400)
 
@@ -42,30 +35,30 @@ def test_a_longer_retention_applies_at_start(fleet, backend):
     wadi.restart().store(aged(60))
 
     assert stored_ids(wadi) == ["60 days old"]
-    assert table_definitions(wadi, backend) == table_definitions(long_from_the_start, backend)
+    assert table_definitions(wadi) == table_definitions(long_from_the_start)
 
 
-def test_a_start_with_a_shorter_retention_or_none_deletes_nothing(fleet, backend):
+def test_a_start_with_a_shorter_retention_or_none_deletes_nothing(fleet):
     wadi = fleet.start({"clickhouse.ttl-days": 90, "clickhouse.stats-ttl-days": 800})
     records = [aged(1), aged(60)]
     wadi.store(*records)
-    definitions = table_definitions(wadi, backend)
+    definitions = table_definitions(wadi)
 
     wadi.settings |= {"clickhouse.ttl-days": 10, "clickhouse.stats-ttl-days": 20}
-    assert table_definitions(wadi.restart(), backend) == definitions
+    assert table_definitions(wadi.restart()) == definitions
     del wadi.settings["clickhouse.ttl-days"], wadi.settings["clickhouse.stats-ttl-days"]
-    assert table_definitions(wadi.restart(), backend) == definitions
+    assert table_definitions(wadi.restart()) == definitions
 
     assert_matches_recount(wadi, records)
     assert "wadi retention apply" in wadi.log()
 
 
 @pytest.mark.parametrize("serving", [False, True], ids=["stopped", "serving"])
-def test_a_shorter_retention_deletes_once_it_is_confirmed(fleet, backend, serving):
+def test_a_shorter_retention_deletes_once_it_is_confirmed(fleet, serving):
     wadi = fleet.start({"clickhouse.ttl-days": 90})
     wadi.store(aged(1), aged(60))
     wadi.store(metric(collectedAt=now_ms() - 60 * DAY), feed="metrics")
-    definitions = table_definitions(wadi, backend)
+    definitions = table_definitions(wadi)
     wadi.settings["clickhouse.ttl-days"] = 10
 
     def apply(*options):
@@ -77,7 +70,7 @@ def test_a_shorter_retention_deletes_once_it_is_confirmed(fleet, backend, servin
         return result
 
     assert "agent_metrics" in apply().stdout
-    assert table_definitions(wadi, backend) == definitions
+    assert table_definitions(wadi) == definitions
 
     output_of(apply("--yes"))
     wait_until(lambda: stored_ids(wadi) == ["1 days old"], "old executions to go")
@@ -103,13 +96,13 @@ def test_a_retention_of_a_hundred_years_never_wraps_around(fleet):
         assert_matches_recount(wadi.restart(), records)
 
 
-def test_a_query_without_the_settings_leaves_a_short_retention_alone(fleet, backend):
+def test_a_query_without_the_settings_leaves_a_short_retention_alone(fleet):
     wadi = fleet.start({"clickhouse.ttl-days": 7})
-    before = table_definitions(wadi, backend)
+    before = table_definitions(wadi)
     wadi.stop()
 
     short = wadi.settings.pop("clickhouse.ttl-days")
     assert wadi.cli("sql", "SELECT 1").stdout == "1\n"
     wadi.settings["clickhouse.ttl-days"] = short
 
-    assert table_definitions(wadi.start(), backend) == before
+    assert table_definitions(wadi.start()) == before

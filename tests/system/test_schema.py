@@ -7,6 +7,7 @@ import time
 import pytest
 
 from tests.harness.commands import failure_of, output_of
+from tests.harness.definitions import table_definitions
 from tests.harness.proxy import Fault
 from tests.harness.records import execution, step
 from tests.harness.recount import ROLLUP_KEYS, assert_matches_recount
@@ -52,8 +53,7 @@ def test_instants_are_utc_and_at_least_milliseconds(shared_wadi):
 
 
 def test_raw_tables_expire_as_whole_parts_and_diagrams_never(shared_wadi):
-    query = f"SELECT name, engine_full FROM system.tables WHERE database = '{shared_wadi.database}'"
-    engines = dict(shared_wadi.tuples(query))
+    engines = dict(table_definitions(shared_wadi))
 
     for table in ("direct_executions", "tracked_executions", "rejects"):
         assert "toIntervalDay(30)" in engines[table]
