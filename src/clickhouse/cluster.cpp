@@ -109,7 +109,10 @@ std::string Server::distributed_engine(std::string_view table, std::string_view 
 }
 
 void Server::create_table(std::string_view table, std::string_view statement, std::string_view shard_key) const {
-  if (cluster == nullptr) return engine.run({std::string(statement)});
+  if (cluster == nullptr) {
+    engine.run({std::string(statement)});
+    return;
+  }
   std::string definition = plain_definition(statement);
   if (is_replicated()) definition = replicated_definition(*this, table, std::move(definition));
   engine.run({"CREATE TABLE IF NOT EXISTS " + rows_table(table) + definition});

@@ -21,7 +21,7 @@ class NativeOutput {
  public:
   NativeOutput() = default;
   /// A move leaves the pieces where they are; a copy would point at the original's.
-  NativeOutput(NativeOutput&&) = default;
+  NativeOutput(NativeOutput&&) = default;  // NOLINT(performance-noexcept-move-constructor): a deque's move allocates
 
   /// Where to write what comes next.
   Bytes& own();

@@ -70,8 +70,8 @@ void Dismissals::purge(const Owner& owner, Millis marker) try {
         shard.engine.run({"DELETE " + rows});
     };
     for (const auto* table : tables_.owned()) remove(*table, fmt::format("{} AND generation < {}", owned, marker));
-    remove(tables_.rejects, owned + " AND " + earlier);
-    remove(tables_.sla_thresholds, owned + " AND " + earlier);
+    remove(tables_.rejects, fmt::format("{} AND {}", owned, earlier));
+    remove(tables_.sla_thresholds, fmt::format("{} AND {}", owned, earlier));
     remove(tables_.diagram_definitions, fmt::format("{} AND content_hash NOT IN (SELECT content_hash FROM {})", earlier,
                                                     shard.rows_table(tables_.diagram_uses.sql_name())));
   }

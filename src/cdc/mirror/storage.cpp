@@ -65,11 +65,12 @@ void prepare_database(clickhouse::Engine& engine, const std::string& database, c
       FROM system.databases WHERE name = {0})",
                           query.bind(database), StateUpdate::table().sql_name());
   const json::array found = engine.rows(query, Role::Writer);
-  if (found.empty()) return create_database(engine, database, mark);
-  const json::value& existing = found.front();
   // On a cluster, an earlier attempt may have reached only some of the servers.
-  if (existing.at("isOwn") != 0 || existing.at("comment") == mark.c_str())
-    return create_database(engine, database, mark);
+  if (found.empty() || found.front().at("isOwn") != 0 || found.front().at("comment") == mark.c_str()) {
+    create_database(engine, database, mark);
+    return;
+  }
+  const json::value& existing = found.front();
   // The tenant's users may read all of a database that holds mirror tables.
   if (existing.at("hasTables") != 0 || existing.at("comment") != "" || database == "default") {
     fail(Fault::Invalid,
@@ -145,9 +146,12 @@ void Storage::create(const Server& server) const {
 }
 
 void Storage::alter(const Server& server, const std::vector<std::string>& commands) const {
-  // An earlier attempt may have stopped between changing the table and publishing that.
-  if (commands.empty()) return server.publish_table(table_sql(), shard_key());
-  server.alter_table(table_sql(), fmt::format("{}", fmt::join(commands, ", ")), shard_key());
+  if (commands.empty()) {
+    // An earlier attempt may have stopped between changing the table and publishing that.
+    server.publish_table(table_sql(), shard_key());
+  } else {
+    server.alter_table(table_sql(), fmt::format("{}", fmt::join(commands, ", ")), shard_key());
+  }
 }
 
 std::vector<std::string> Storage::provide_columns(const Server& server) const {
