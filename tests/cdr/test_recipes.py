@@ -20,6 +20,8 @@ def recipe(heading, wadi):
 @pytest.fixture
 def administer(backend, tmp_path):
     """Stops Wadi, and gives a connection that may change its database."""
+    if backend and "clickhouse.cluster" in backend.settings:
+        pytest.skip("the recipes are statements for a single server")
 
     @contextmanager
     def connect(wadi):

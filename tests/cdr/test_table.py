@@ -6,14 +6,13 @@ import pytest
 
 from tests.cdr.calls import call, database, stored, stored_ids, table
 from tests.harness.commands import output_of
+from tests.harness.definitions import table_definitions
 from tests.harness.fleet import NO_FLUSH
 from tests.harness.records import DAY, now_ms, unique
 
 
 def definition(wadi):
-    return wadi.scalar(
-        f"SELECT engine_full FROM system.tables WHERE database = '{database(wadi)}' AND name = 'cdr_records'"
-    )
+    return dict(table_definitions(wadi, database(wadi)))["cdr_records"]
 
 
 def test_init_creates_the_specified_table_and_serving_alone_does_not(wadi):
