@@ -18,9 +18,11 @@ from tests.harness.nodes import SharedServices
 from tests.harness.proxy import FaultProxy
 
 ALWAYS_ON_NODES = {"test_counted_once.py", "test_logs.py", "test_search_results.py"}
-# What only a single node has: the files of its spool, its backups, one batch for all that waits, and a restart that
-# makes it forget which agents are live.
-SINGLE_NODE_ONLY = re.compile(r"data_dir|spool_damage|backup|restored|batch-size|restart_without_its_agent")
+# What only a single node has: the files of its spool, its backups, one batch for all that waits, a restart that makes
+# it forget which agents are live, and connectors that run wherever they are asked about.
+SINGLE_NODE_ONLY = re.compile(
+    r"data_dir|spool_damage|backup|restored|batch-size|restart_without_its_agent|test_topics\.py"
+)
 
 
 def pytest_addoption(parser):

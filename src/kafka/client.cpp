@@ -97,7 +97,8 @@ bool is_rebalance(rd_kafka_resp_err_t error) {
 void patiently(const std::function<void()>& ask) {
   for (const Millis deadline = now() + starting_patience;; pause({}, 50)) {
     try {
-      return ask();
+      ask();
+      return;
     } catch (const Error& error) {
       if (error.fault() != Fault::Unavailable || now() > deadline) throw;
     }

@@ -8,9 +8,9 @@
 namespace wadi::kafka {
 namespace {
 
-constexpr int patience_ms = 10'000;
+constexpr int delivery_patience_ms = 10'000;
 
-Properties properties_of(const Subscription& subscription) {
+Properties producer_properties(const Subscription& subscription) {
   Properties all = subscription.properties;
   for (const char* name : {"acks", "request.required.acks", "enable.idempotence", "transactional.id"}) {
     if (all.contains(name)) fail(Fault::Invalid, "kafka.properties: remove {}; a 202 rests on Wadi's own choice", name);
@@ -20,7 +20,7 @@ Properties properties_of(const Subscription& subscription) {
               // A topic that a broker made by itself would have the wrong settings.
               {"allow.auto.create.topics", "false"},
               {"enable.idempotence", "true"},
-              {"message.timeout.ms", std::to_string(patience_ms)},
+              {"message.timeout.ms", std::to_string(delivery_patience_ms)},
               {"message.max.bytes", std::to_string(Producer::max_message_bytes)},
               {"compression.type", "lz4"},
               {"linger.ms", "0"},
@@ -40,7 +40,7 @@ void report(rd_kafka_t* /*handle*/, const rd_kafka_message_t* message, void* /*o
 Producer::Producer(const Subscription& subscription, const std::string& topic)
     : brokers_(subscription.brokers),
       name_(topic),
-      handle_(open_handle(RD_KAFKA_PRODUCER, properties_of(subscription), listener_,
+      handle_(open_handle(RD_KAFKA_PRODUCER, producer_properties(subscription), listener_,
                           [](rd_kafka_conf_t* config) { rd_kafka_conf_set_dr_msg_cb(config, report); })),
       topic_(rd_kafka_topic_new(handle_.get(), topic.c_str(), nullptr)) {
   if (!topic_) fail(Fault::Invalid, "'{}' is not a topic's name", topic);
@@ -51,7 +51,7 @@ Producer::~Producer() {
   rd_kafka_yield(handle_.get());
   reporter_ = {};
   rd_kafka_purge(handle_.get(), RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT);
-  rd_kafka_flush(handle_.get(), patience_ms);
+  rd_kafka_flush(handle_.get(), delivery_patience_ms);
 }
 
 void Producer::send(std::int32_t partition, std::string_view key, std::optional<std::string_view> value,
@@ -76,7 +76,7 @@ std::string Producer::fatal_error() const {
 int Producer::ensure_topic(int partitions, const Properties& config) {
   int found = count_partitions();
   if (found == 0) create_topic(partitions, config);
-  for (const Millis deadline = now() + patience_ms; found == 0; found = count_partitions()) {
+  for (const Millis deadline = now() + delivery_patience_ms; found == 0; found = count_partitions()) {
     if (now() > deadline) fail(Fault::Unavailable, "the new Kafka topic {} does not appear", name_);
     pause({}, 10);
   }
@@ -89,7 +89,8 @@ int Producer::ensure_topic(int partitions, const Properties& config) {
 
 int Producer::count_partitions() {
   const rd_kafka_metadata_t* answer = nullptr;
-  if (const auto error = rd_kafka_metadata(handle_.get(), /*all_topics=*/0, topic_.get(), &answer, patience_ms)) {
+  if (const auto error =
+          rd_kafka_metadata(handle_.get(), /*all_topics=*/0, topic_.get(), &answer, delivery_patience_ms)) {
     rd_kafka_poll(handle_.get(), 0);
     fail(Fault::Unavailable, "cannot use Kafka at {}: {}", brokers_,
          listener_.connection_error.empty() ? rd_kafka_err2str(error) : listener_.connection_error);

@@ -49,8 +49,7 @@ void StateTopic::put(std::string_view kind, std::string_view name, const json::v
          "cannot write to the Kafka topic {}: {}", topic_, rd_kafka_err2str(error));
   }
   // A message that the broker already had from an earlier try comes back without its offset.
-  if (offset < 0) return catch_up(now());
-  await(offset + 1);
+  offset < 0 ? catch_up(now()) : await(offset + 1);
 }
 
 void StateTopic::catch_up(Millis time) {

@@ -5,7 +5,7 @@
 namespace wadi::kafka {
 namespace {
 
-constexpr int patience_ms = 5000;
+constexpr int fetch_patience_ms = 5000;
 
 Load load_of(std::string_view message) {
   Load load{.size = {.bytes = message.size()}};
@@ -119,7 +119,7 @@ void Backlog::read(std::map<std::int32_t, Range> unknown) {
   for (const auto& [partition, range] : unknown) starts.add(topic_, partition, range.first);
   rd_kafka_assign(reader_.get(), starts.get());
   while (!unknown.empty()) {
-    const OwnedMessage message(rd_kafka_consumer_poll(reader_.get(), patience_ms));
+    const OwnedMessage message(rd_kafka_consumer_poll(reader_.get(), fetch_patience_ms));
     if (!message) break;
     const auto range = unknown.find(message->partition);
     if (range == unknown.end()) continue;

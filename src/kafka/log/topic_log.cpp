@@ -59,7 +59,10 @@ void TopicLog::submit(landing::Submission submission, Completion completion) {
   // A few such requests between two measurements would go far beyond the capacity.
   if (size.records > options_.capacity.records / 10 || size.bytes > options_.capacity.bytes / 10) measure();
   backlog_.admit(size);
-  if (delivery->parcels.empty()) return delivery->completion(nullptr);
+  if (delivery->parcels.empty()) {
+    delivery->completion(nullptr);
+    return;
+  }
   {
     const std::scoped_lock lock(mutex_);
     under_way_.insert(delivery->number = ++submissions_);
