@@ -27,7 +27,8 @@ POSTGRES_SETTINGS = {
 PATIENCE_SECONDS = 1800
 QUIET_SECONDS = 2
 COMMITS_A_SECOND = 20
-LOOKS_A_SECOND = 10
+TICKS_A_SECOND = 25
+SMALLEST_WRITE = 8192
 
 
 @dataclass(frozen=True)
@@ -55,15 +56,22 @@ class Copy:
 
     def wait_for_row(self, key: int) -> None:
         problem = "it has other rows"
-        for look in range(PATIENCE_SECONDS * LOOKS_A_SECOND):
+        written = looked_at = 0
+        for tick in range(1, PATIENCE_SECONDS * TICKS_A_SECOND):
+            time.sleep(1 / TICKS_A_SECOND)
+            # A query costs as much as thousands of rows, so it waits until a write has ended.
+            before, written = written, self.store.written_bytes()
+            is_overdue = tick % (5 * TICKS_A_SECOND) == 0
+            if not is_overdue and (written != before or written - looked_at < SMALLEST_WRITE):
+                continue
             try:
                 if self.store.column(f"SELECT id FROM {self.view} WHERE id = {key}"):
                     return
             except AssertionError as error:  # The table is not there yet.
                 problem = str(error)
-            if look % LOOKS_A_SECOND == 0:
+            looked_at = self.store.written_bytes()
+            if is_overdue:
                 self._raise_if_stuck()
-            time.sleep(1 / LOOKS_A_SECOND)
         raise RuntimeError(f"{self.view} never got the row {key}: {problem}\n{self.store.log()[-3000:]}")
 
     def cost_until(self, key: int, expected: Checksum, spent: float = 0, others: Sequence[Service] = ()) -> Cost:

@@ -82,6 +82,11 @@ class Service:
         after_name = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(after_name[11]) + int(after_name[12])) / os.sysconf("SC_CLK_TCK")
 
+    def written_bytes(self) -> int:
+        """To files, since the last start."""
+        counters = dict(line.split(": ") for line in Path(f"/proc/{self.pid}/io").read_text().splitlines())
+        return int(counters["write_bytes"])
+
     def memory_bytes(self) -> int:
         return self._status_kilobytes("VmRSS") * 1024
 
