@@ -37,6 +37,8 @@ class Connectors {
   /// Runs the connectors from now on, and follows the directory.
   void start();
 
+  /// The mode of a file that names none.
+  [[nodiscard]] bool is_direct_by_default() const { return options_.kafka.brokers.empty(); }
   /// Returns once none of them runs. They can be started again.
   void stop();
 

@@ -71,7 +71,9 @@ json::array Report::connectors(bool with_rows) {
   std::map<std::string, Target> targets;
   std::map<std::string, json::object> reports;
   for (const auto& [name, entry] : entries) {
-    const Target& target = targets[name] = entry.connector ? entry.connector->file().target : Target{{}, name};
+    const Target& target = targets[name] = entry.connector
+                                               ? entry.connector->file().target
+                                               : Target{{.is_direct = connectors_.is_direct_by_default()}, name};
     json::object& report = reports[name] = connector_report(
         name, target, entry.connector ? entry.connector->health() : Health(), connectors_.is_started());
     if (entry.is_removed) mark_removed(name, target, report);

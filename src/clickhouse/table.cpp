@@ -9,7 +9,9 @@ namespace {
 /// Set on the table, so that they hold on any server.
 constexpr std::string_view common_settings =
     "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, "
-    "materialize_ttl_recalculate_only = 1";
+    "materialize_ttl_recalculate_only = 1, "
+    // No query here uses them, and every merge would compute them.
+    "auto_statistics_types = ''";
 
 Millis start_of(std::chrono::year_month month) {
   return std::chrono::sys_days(month / 1).time_since_epoch().count() * day_ms;

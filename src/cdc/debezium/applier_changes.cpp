@@ -112,7 +112,7 @@ void Applier::change(const Event& event, MirrorTable& table, bool is_incremental
     return;
   }
   const Version version = version_in(event, table, is_incremental);
-  const auto committed_at = static_cast<Millis>(parse_integer(event.source("ts_ms")).value_or(0));
+  const Millis committed_at = event.committed_at();
   const bool has_row = event.before || event.after;
   if (version < table.progress().floor || (event.operation != Truncate && has_row && !bind(event, table, version))) {
     table.progress().is_halted ? mirror_.drop() : mirror_.skip();

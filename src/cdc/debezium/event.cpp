@@ -105,6 +105,12 @@ std::string_view Event::source(std::string_view name) const {
   return value ? landing::Field(&*value, name, scratch).text() : std::string_view();
 }
 
+Millis Event::committed_at() const {
+  const auto value = find("ts_ms");
+  Millis time = 0;
+  return value && value->get(time) == SUCCESS ? time : 0;
+}
+
 std::optional<Wide> Event::source_number(std::string_view name) const {
   const auto value = find(name);
   if (!value) return std::nullopt;

@@ -18,6 +18,8 @@ class Event {
   /// A member of the source block, or what flattening has made of it. Empty if it is null or absent.
   [[nodiscard]] std::string_view source(std::string_view name) const;
   [[nodiscard]] std::optional<Wide> source_number(std::string_view name) const;
+  /// 0 if it does not say.
+  [[nodiscard]] Millis committed_at() const;
 
   /// Flattening adds members whose names begin with two underscores.
   [[nodiscard]] bool is_column(std::string_view name) const { return !is_flat || !name.starts_with("__"); }

@@ -14,7 +14,9 @@ namespace wadi::cdc {
 namespace {
 
 constexpr Millis watch_interval = second_ms;
+constexpr Millis shortest_poll = 5;
 constexpr Millis longest_poll = 250;
+constexpr Millis wake_interval = 100;
 constexpr int broker_patience_ms = 3000;
 constexpr Millis key_change_patience = 5 * second_ms;
 constexpr Millis restart_interval = 30 * second_ms;
@@ -48,11 +50,18 @@ class KafkaPipeline final : public Pipeline {
     });
 
     Millis reviewed_at = 0;
-    for (bool has_more = false; !stop.stop_requested();) {
+    Millis woken_at = 0;
+    while (!stop.stop_requested()) {
       const Millis due_in = mirror.waiting_since() + assignment_.flush_interval - now();
-      has_more = topics.read(mirror.waiting_since() == 0 ? longest_poll : std::clamp<Millis>(due_in, 1, longest_poll));
-      const bool is_due = mirror.is_due(assignment_.flush_interval, has_more);
-      if (is_due && (!topics.is_within_key_change() || mirror.is_due(key_change_patience, has_more))) {
+      const bool has_more =
+          topics.read(mirror.waiting_since() == 0 ? longest_poll : std::clamp(due_in, shortest_poll, longest_poll));
+      const bool is_behind = has_more || topics.unread() > Topics::backlog;
+      if (is_behind && !has_more && now() - woken_at >= wake_interval) {
+        topics.wake_fetcher();
+        woken_at = now();
+      }
+      const bool is_due = mirror.is_due(assignment_.flush_interval, is_behind);
+      if (is_due && (!topics.is_within_key_change() || mirror.is_due(key_change_patience, is_behind))) {
         mirror.flush();
         reviewed_at = 0;
       }

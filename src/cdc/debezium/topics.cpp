@@ -2,11 +2,14 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+
 namespace wadi::cdc {
 namespace {
 
 constexpr int messages_between_clock_readings = 256;
 constexpr int broker_patience_ms = 5000;
+constexpr int wake_patience_ms = 200;
 constexpr std::string_view unreadable = "the topic cannot be read: ";
 
 std::optional<std::string_view> bytes_at(const void* data, std::size_t size) {
@@ -165,15 +168,25 @@ void Topics::start_over(const std::string& name, Topic& topic, std::string_view 
   assign(name, RD_KAFKA_OFFSET_BEGINNING);
 }
 
+std::int64_t Topics::unread_of(const std::string& name, const Topic& topic) const {
+  std::int64_t first = 0;
+  std::int64_t end = 0;
+  rd_kafka_get_watermark_offsets(client_.get(), name.c_str(), 0, &first, &end);
+  return std::max<std::int64_t>(0, end - std::max(first, topic.next));
+}
+
 std::int64_t Topics::unread() const {
   std::int64_t messages = 0;
-  for (const auto& [name, topic] : topics_) {
-    std::int64_t first = 0;
-    std::int64_t end = 0;
-    rd_kafka_get_watermark_offsets(client_.get(), name.c_str(), 0, &first, &end);
-    messages += std::max<std::int64_t>(0, end - std::max(first, topic.next));
-  }
+  for (const auto& [name, topic] : topics_) messages += unread_of(name, topic);
   return messages;
+}
+
+void Topics::wake_fetcher() const {
+  const auto behind =
+      std::ranges::find_if(topics_, [&](const auto& entry) { return unread_of(entry.first, entry.second) > backlog; });
+  std::int64_t ignored = 0;
+  if (behind != topics_.end())
+    rd_kafka_query_watermark_offsets(client_.get(), behind->first.c_str(), 0, &ignored, &ignored, wake_patience_ms);
 }
 
 }  // namespace wadi::cdc

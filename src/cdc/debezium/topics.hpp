@@ -13,6 +13,9 @@ std::pair<std::int64_t, std::int64_t> offsets_of(kafka::Client& client, const st
 /// a restored or an empty copy reads what it lacks, and a restart waits for no rebalance.
 class Topics {
  public:
+  /// With more unread messages than this, the copy is behind, and no longer merely between two fetches.
+  static constexpr std::int64_t backlog = 10'000;
+
   Topics(Mirror& mirror, Applier& applier, kafka::Client& client)
       : mirror_(mirror), applier_(applier), client_(client) {}
 
@@ -28,6 +31,9 @@ class Topics {
   /// Messages that the brokers are known to have, and that have not been applied.
   [[nodiscard]] std::int64_t unread() const;
 
+  /// librdkafka rests for up to a second once its queue has been full. Any request to that broker ends the rest.
+  void wake_fetcher() const;
+
   /// Asks the broker. True for a topic that it has not listed.
   [[nodiscard]] bool has_read_all_of(const std::string& name) const;
 
@@ -40,6 +46,7 @@ class Topics {
     bool may_have_moved = true;
   };
 
+  [[nodiscard]] std::int64_t unread_of(const std::string& name, const Topic& topic) const;
   void assign(const std::string& name, std::int64_t offset);
   void unassign(const std::string& name);
   void take(const rd_kafka_message_t& message);

@@ -79,17 +79,18 @@ std::array<std::uint64_t, 4> unscaled(const Number& number, const Type& type) {
   return words;
 }
 
+Wide wide_of(std::string_view bytes) {
+  Wide value = is_ascii(bytes.front()) ? 0 : ~Wide{0};
+  for (const char byte : bytes) value = (value << 8U) | static_cast<unsigned char>(byte);
+  return value;
+}
+
 std::string digits_of(std::string_view bytes) {
-  const bool is_negative = !is_ascii(bytes.front());
-  if (bytes.size() <= sizeof(Wide)) {
-    Wide value = is_negative ? ~Wide{0} : 0;
-    for (const char byte : bytes) value = (value << 8U) | static_cast<unsigned char>(byte);
-    return fmt::format("{}", static_cast<__int128>(value));
-  }
+  if (bytes.size() <= sizeof(Wide)) return fmt::format("{}", static_cast<__int128>(wide_of(bytes)));
   const std::vector<unsigned char> octets(bytes.begin(), bytes.end());
   cpp_int value;
   import_bits(value, octets.begin(), octets.end());
-  if (is_negative) value -= cpp_int(1) << (8 * bytes.size());
+  if (!is_ascii(bytes.front())) value -= cpp_int(1) << (8 * bytes.size());
   return value.str();
 }
 
@@ -97,6 +98,14 @@ std::string digits_of(std::string_view bytes) {
 
 void Cell::decimal(std::string_view digits, int scale) {
   if (digits.empty() || std::ssize(digits) > max_digits / 2) refuse("a decimal of this length");
+  // A byte has fewer than two and a half digits. Nearly every value is this short, and in its column's own units.
+  if (type_.kind == Kind::Decimal && scale == type_.scale && type_.precision <= 38 &&
+      5 * std::ssize(digits) <= 2 * type_.precision) {
+    const Wide number = wide_of(digits);
+    begin_value();
+    std::memcpy(output_.extend(type_.width()), &number, type_.width());
+    return;
+  }
   std::string value = digits_of(digits);
   value += 'e';
   value += fmt::format_int(-std::int64_t{scale}).c_str();

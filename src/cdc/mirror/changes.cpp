@@ -204,7 +204,15 @@ void Changes::add_partial(const Version& version, const Image* before, const Ima
 
 std::size_t Changes::weight() const { return rows_.size() + partial_bytes_; }
 
+void Changes::store_in_background(clickhouse::Engine& engine, const Storage& storage) {
+  if (background_.valid()) background_.get();
+  background_ = std::async(std::launch::async, [&, rows = std::exchange(rows_, Bytes())] {
+    store_rows(engine, storage, layout_, rows.view());
+  });
+}
+
 bool Changes::store(clickhouse::Engine& engine, const Storage& storage) {
+  if (background_.valid()) background_.get();
   const Bytes rows = std::exchange(rows_, Bytes());
   partial_bytes_ = 0;
   if (!partials_.empty()) return store_completed(engine, storage, layout_, rows.view(), std::exchange(partials_, {}));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <optional>
 
 #include "cdc/mirror/cell.hpp"
@@ -52,6 +53,9 @@ class Changes {
   [[nodiscard]] std::size_t weight() const;
   std::uint64_t take_stand_ins() { return std::exchange(stand_ins_, 0); }
 
+  /// Begins to insert the whole rows on another thread, after those before them. `store` waits for that.
+  void store_in_background(clickhouse::Engine& engine, const Storage& storage);
+
   /// False if an unchanged value could not be found, and was left blank.
   bool store(clickhouse::Engine& engine, const Storage& storage);
 
@@ -74,6 +78,7 @@ class Changes {
   Bytes scratch_;
   std::string deleted_key_;
   Version deleted_at_;
+  std::future<void> background_;
 };
 
 }  // namespace wadi::cdc

@@ -87,7 +87,7 @@ bool Mirror::is_due(Millis flush_interval, bool is_behind) const {
 }
 
 void Mirror::flush() {
-  if (weight_ > 0) landing_.hooks_.require_room();
+  if (weight_ > 0) landing_.require_room();
   for (MirrorTable* table : edited_) {
     table->store_rows();
     newest_stored_change_ =

@@ -23,6 +23,7 @@ class Landing {
   Landing(clickhouse::Engine& engine, landing::Intake& intake, std::string tenant, Hooks hooks);
 
   [[nodiscard]] landing::Tally tally() const;
+  void require_room() const { hooks_.require_room(); }
 
   clickhouse::Engine& engine;
   landing::Intake& intake;

@@ -42,6 +42,12 @@ void MirrorTable::load(const Image& row, std::uint64_t ordinal) {
   ++progress_.loaded_rows;
 }
 
+void MirrorTable::store_loaded() {
+  mirror_.landing_.require_room();
+  mirror_.weight_ -= changes_.weight();
+  changes_.store_in_background(mirror_.engine(), storage_);
+}
+
 void MirrorTable::add(const Version& version, const Image* before, const Image* after) {
   while (true) {
     const std::size_t weight = changes_.weight();

@@ -32,6 +32,9 @@ class MirrorTable {
   /// Adds a row of a snapshot. Every change of this generation wins against it. `ordinal` differs from row to row.
   void load(const Image& row, std::uint64_t ordinal);
 
+  /// Begins to store the loaded rows, while more are read.
+  void store_loaded();
+
   /// Takes on the source's layout, creating the table if need be. Marks or halts it if its rows may not match that.
   void follow(Layout source);
 

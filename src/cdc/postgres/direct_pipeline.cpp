@@ -16,7 +16,7 @@ constexpr int review_share = 50;
 constexpr Millis confirm_interval = 5 * second_ms;
 constexpr Millis longest_wait = 250;
 /// The server sends each change on its own. Letting them gather spares both sides a wake-up for each.
-constexpr std::chrono::milliseconds gathering_time{4};
+constexpr std::chrono::milliseconds gathering_time{15};
 constexpr int messages_between_clock_readings = 512;
 constexpr Millis backlog_age = second_ms;
 constexpr std::string_view lock_not_available = "55P03";

@@ -27,9 +27,10 @@ void load_table(Connection& connection, const SourceTable& source, Lsn snapshot,
       mirror.reject({.position = ordinal, .code = rejection.code(), .reason = reason});
       table.doubt(reason);
     }
-    if (mirror.is_full() || (ordinal % rows_between_clock_readings == 0 && mirror.is_due(progress_interval, true))) {
+    if (mirror.is_full()) table.store_loaded();
+    if (mirror.is_full() ||
+        (ordinal % rows_between_clock_readings == 0 && now() - mirror.waiting_since() > progress_interval))
       mirror.flush();
-    }
   };
   for (const std::string& row_source : source.row_sources) connection.copy_out(source.copy_sql(row_source), take);
 

@@ -4,7 +4,7 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
+#include <list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,8 +21,8 @@ using JsonElement = simdjson::dom::element;
 struct JsonScratch {
   /// Whether the record went through `repair_json`.
   bool repaired = false;
-  /// Texts that are not in the record as they stand.
-  std::deque<std::string> texts;
+  /// Texts that are not in the record as they stand. A list takes no memory while it is empty.
+  std::list<std::string> texts;
 };
 
 /// Thrown when a number's exact digits are wanted; the record is then repaired and decoded again.
