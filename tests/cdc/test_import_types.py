@@ -253,3 +253,10 @@ def test_old_rows_read_the_default_of_an_added_column(table, kind, default, show
     table.apply(event("c", {"id": 2, "added": None}, wal(200), fields=[ID, added]))
 
     assert table.wadi.column(f"SELECT toString(added) FROM {table.view} ORDER BY id") == [shown or default, None]
+
+
+def test_without_a_schema_a_float_column_takes_nan_and_infinity(table):
+    weights = [float("nan"), 1.5, "-Infinity"]
+    table.apply(*(event("c", {"id": key, "weight": weight}, wal(key + 1)) for key, weight in enumerate(weights)))
+
+    assert table.wadi.column(f"SELECT toString(weight) FROM {table.view} ORDER BY id") == ["nan", "1.5", "-inf"]

@@ -8,6 +8,7 @@ import tarfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.cdc.events import lines, order, wal
 from tests.cdr.calls import call
 from tests.harness.commands import output_of
 from tests.harness.fleet import NO_FLUSH, QUICK_FLUSH
@@ -19,7 +20,7 @@ from tests.otlp import exports
 # The longest there is, so that no row expires for 50 years.
 RETENTION = dict.fromkeys(["clickhouse.ttl-days", "clickhouse.stats-ttl-days", "cdr.ttl-days"], 50 * 365)
 COMPARED = """executions processor_executions route_diagrams agent_metrics logs route_catalog rejects
-    stats_1m_route stats_1m_processor_detail telecom.cdr_records"""
+    stats_1m_route stats_1m_processor_detail telecom.cdr_records shop.orders"""
 
 
 def send_every_feed(wadi, seed):
@@ -33,12 +34,17 @@ def send_every_feed(wadi, seed):
     exports.send(wadi, [root, exports.span("load", root)])
 
 
+def import_orders(wadi, *events):
+    output_of(wadi.cli("cdc", "import", "-", "--table", "shop.orders", "--key", "id", stdin=lines(*events)))
+
+
 def fill(wadi):
     """Leaves records of every feed in the tables, and more of them in the spool."""
     wadi.start().store(execution(applicationId="dismissed"))
     wadi.api.request("DELETE", "/catalog/dismissed").expect(204)
     wadi.api.request("PUT", "/sla/thresholds", body={"application": "shop", "thresholdMs": 200}).expect(200, 204)
     wadi.api.post("/agents/register", {"instanceId": "till-1", "applicationId": "tills"}).expect(200)
+    import_orders(wadi, order("c", 1, "tea", wal(100)), order("c", 2, "rice", wal(200)), order("d", 2, None, wal(300)))
     send_every_feed(wadi, seed=1)
     wadi.settings |= NO_FLUSH
     send_every_feed(wadi.restart(), seed=2)

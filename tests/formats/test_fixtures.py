@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.cdc.events import order, wal
+from tests.formats.make_fixture import import_orders
 from tests.harness.commands import output_of
 from tests.harness.records import execution
 
@@ -46,3 +48,5 @@ def test_it_opens_whole(embedded_fleet, tmp_path, fixture, kind):
     wadi.http.get("/metrics").expect(401)
     wadi.store(execution(applicationId=None, instanceId="till-1"))
     assert wadi.scalar("SELECT count() FROM executions WHERE application_id = 'tills'") == 1
+    import_orders(wadi, order("c", 2, "a replay", wal(200)), order("u", 1, "green tea", wal(400)))
+    assert wadi.tuples("SELECT * FROM shop.orders") == [(1, "green tea")]

@@ -23,9 +23,11 @@ std::string text_at(const json::value& value, std::string_view pointer) {
 std::string summary_of(const std::string& trace) {
   const auto lines = split(trace, "\n");
   if (lines.empty()) return "";
-  const auto cause =
-      std::find_if(lines.rbegin(), lines.rend(), [](const auto& line) { return line.starts_with("Caused by"); });
-  return cause == lines.rend() ? lines.front() : lines.front() + " " + *cause;
+  std::string cause;
+  for (const std::string& line : lines) {
+    if (line.starts_with("Caused by")) cause = " " + line;
+  }
+  return lines.front() + cause;
 }
 
 }  // namespace

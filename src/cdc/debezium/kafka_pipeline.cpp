@@ -17,7 +17,7 @@ constexpr Millis watch_interval = second_ms;
 constexpr Millis shortest_poll = 5;
 constexpr Millis longest_poll = 250;
 constexpr Millis wake_interval = 100;
-constexpr int broker_patience_ms = 3000;
+constexpr int listing_patience_ms = 3000;
 constexpr Millis key_change_patience = 5 * second_ms;
 constexpr Millis restart_interval = 30 * second_ms;
 /// Long enough for a new topic to be found, and for a fetch to tell its end.
@@ -153,7 +153,7 @@ class KafkaPipeline final : public Pipeline {
   /// On a thread of its own: the answer queues behind a fetch that waits for messages.
   void list_topics(kafka::Client& client) {
     const rd_kafka_metadata_t* answer = nullptr;
-    const auto error = rd_kafka_metadata(client.get(), /*all_topics=*/1, nullptr, &answer, broker_patience_ms);
+    const auto error = rd_kafka_metadata(client.get(), /*all_topics=*/1, nullptr, &answer, listing_patience_ms);
     const std::scoped_lock lock(mutex_);
     broker_error_ = error;
     if (error != RD_KAFKA_RESP_ERR_NO_ERROR) return;

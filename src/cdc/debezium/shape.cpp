@@ -121,7 +121,7 @@ FieldShape field_of(const json::value& schema) {
 std::vector<FieldShape> shape_of(const json::value& schema) {
   const json::array* fields = member(schema, "fields").if_array();
   if (fields == nullptr) landing::reject("invalid", "the schema is not that of a struct");
-  const auto after = std::ranges::find_if(*fields, [](const json::value& field) {
+  const auto* const after = std::ranges::find_if(*fields, [](const json::value& field) {
     return text_member(field, "field") == "after" && text_member(field, "type") == "struct";
   });
   if (after != fields->end()) fields = member(*after, "fields").if_array();

@@ -59,6 +59,8 @@ void fit_inferred(const Field& value, const Cell& cell) {
   const Kind kind = cell.column().type.kind;
   if (kind == Kind::Text) return;
   if (kind == Kind::Float64 && is_number(value) && survives_as_double(value)) return;
+  // JSON has no such numbers, so Debezium sends them as strings.
+  if (kind == Kind::Float64 && std::ranges::count(std::array{"NaN", "Infinity", "-Infinity"}, value.text()) > 0) return;
   if (kind == Kind::Decimal && is_number(value)) return;
   const Type given = inferred_type(value);
   if (kind == given.kind) return;
@@ -149,7 +151,7 @@ Type inferred_type(const Field& value) {
   if (value.element().is_bool()) return {.kind = Kind::Bool};
   if (value.element().is_int64()) return {.kind = Kind::Int64};
   if (!is_number(value)) return {.kind = Kind::Text};
-  const bool is_whole = value.text().find_first_of(".eE") == std::string_view::npos;
+  const bool is_whole = value.text().find_first_not_of("-0123456789") == std::string_view::npos;
   return !is_whole && survives_as_double(value) ? Type{.kind = Kind::Float64} : Type::widest_decimal();
 }
 

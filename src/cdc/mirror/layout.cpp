@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
+#include <ranges>
 
 namespace wadi::cdc {
 namespace {
@@ -106,9 +106,8 @@ std::size_t Layout::place_of(std::string_view name) const {
 }
 
 std::vector<std::size_t> Layout::places() const {
-  std::vector<std::size_t> all(columns.size());
-  std::iota(all.begin(), all.end(), 0);
-  return all;
+  const auto all = std::views::iota(std::size_t{0}, columns.size());
+  return {all.begin(), all.end()};
 }
 
 Evolution evolve(const Layout& stored, Layout source) { return Matcher(stored, std::move(source)).take(); }
