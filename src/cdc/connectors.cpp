@@ -24,6 +24,28 @@ std::set<fs::path> files_in(const fs::path& directory) {
   return paths;
 }
 
+/// By their connectors' names, not yet opened.
+std::map<std::string, Connectors::Entry> read_files(const fs::path& directory) {
+  std::map<std::string, Connectors::Entry> found;
+  for (const fs::path& path : files_in(directory)) {
+    Connectors::Entry entry{.path = path};
+    try {
+      if (file_size(path) > max_file_bytes)
+        fail(Fault::TooLarge, "{} is larger than {} MiB", path.string(), max_file_bytes >> 20);
+      entry.text = read_file(path);
+    } catch (const std::exception& error) {
+      entry.error = valid_utf8(error.what());
+    }
+    std::string name = connector_name_in(entry.text);
+    if (found.contains(name)) {
+      entry.error = fmt::format("{} has the name {} too", valid_utf8(found[name].path.filename().string()), name);
+      name = valid_utf8(path.filename().string());
+    }
+    found[name.empty() ? valid_utf8(path.stem().string()) : name] = std::move(entry);
+  }
+  return found;
+}
+
 }  // namespace
 
 void Connectors::stop() {
@@ -65,24 +87,7 @@ Connectors::Entry Connectors::open(const fs::path& path, const std::string& text
 
 void Connectors::read_directory() {
   const std::scoped_lock changing(changing_);
-  std::map<std::string, Entry> found;
-  for (const fs::path& path : files_in(options_.directory)) {
-    Entry entry{.path = path};
-    try {
-      if (file_size(path) > max_file_bytes)
-        fail(Fault::TooLarge, "{} is larger than {} MiB", path.string(), max_file_bytes >> 20);
-      entry.text = read_file(path);
-    } catch (const std::exception& error) {
-      entry.error = valid_utf8(error.what());
-    }
-    std::string name = connector_name_in(entry.text);
-    if (found.contains(name)) {
-      entry.error = fmt::format("{} has the name {} too", valid_utf8(found[name].path.filename().string()), name);
-      name = valid_utf8(path.filename().string());
-    }
-    found[name.empty() ? valid_utf8(path.stem().string()) : name] = std::move(entry);
-  }
-
+  std::map<std::string, Entry> found = read_files(options_.directory);
   std::vector<Connector*> opened;
   for (auto& [name, entry] : found) {
     const auto known = entries_.find(name);

@@ -31,6 +31,17 @@ def test_changes_to_partitions_are_followed(site, change):
 
 
 @on(*DIRECT)
+def test_a_new_partition_costs_no_reload(site):
+    mirror = site.copy(PARTITIONED, "orders")
+    site.execute("CREATE TABLE orders_3 PARTITION OF orders FOR VALUES FROM (20) TO (30)")
+    site.execute("INSERT INTO orders VALUES (21, 'salt'); CREATE TABLE seen_later (id integer PRIMARY KEY)")
+    mirror.wait_for_table("seen_later", "live")
+
+    mirror.wait_until_equal("orders")
+    assert mirror.table("orders")["loadedRows"] == 2
+
+
+@on(*DIRECT)
 def test_a_renamed_label_reaches_old_rows(site):
     mirror = site.copy(
         "CREATE TYPE size AS ENUM ('s', 'm'); CREATE TABLE shirts (id integer PRIMARY KEY, size size);"

@@ -204,10 +204,12 @@ void Changes::add_partial(const Version& version, const Image* before, const Ima
 
 std::size_t Changes::weight() const { return rows_.size() + partial_bytes_; }
 
-void Changes::store_in_background(clickhouse::Engine& engine, const Storage& storage) {
+void Changes::store_in_background(clickhouse::Engine& engine, const Storage& storage,
+                                  std::unique_ptr<StateUpdate> then) {
   if (background_.valid()) background_.get();
-  background_ = std::async(std::launch::async, [&, rows = std::exchange(rows_, Bytes())] {
+  background_ = std::async(std::launch::async, [&, rows = std::exchange(rows_, Bytes()), update = std::move(then)] {
     store_rows(engine, storage, layout_, rows.view());
+    update->store(engine);
   });
 }
 

@@ -53,8 +53,8 @@ class Changes {
   [[nodiscard]] std::size_t weight() const;
   std::uint64_t take_stand_ins() { return std::exchange(stand_ins_, 0); }
 
-  /// Begins to insert the whole rows on another thread, after those before them. `store` waits for that.
-  void store_in_background(clickhouse::Engine& engine, const Storage& storage);
+  /// Begins to insert the whole rows, and `then`, on another thread, after those before them. `store` waits for that.
+  void store_in_background(clickhouse::Engine& engine, const Storage& storage, std::unique_ptr<StateUpdate> then);
 
   /// False if an unchanged value could not be found, and was left blank.
   bool store(clickhouse::Engine& engine, const Storage& storage);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 namespace wadi::cdc {
 namespace {
@@ -106,8 +105,9 @@ std::size_t Layout::place_of(std::string_view name) const {
 }
 
 std::vector<std::size_t> Layout::places() const {
-  const auto all = std::views::iota(std::size_t{0}, columns.size());
-  return {all.begin(), all.end()};
+  std::vector<std::size_t> all(columns.size());
+  for (std::size_t place = 0; place < all.size(); ++place) all[place] = place;
+  return all;
 }
 
 Evolution evolve(const Layout& stored, Layout source) { return Matcher(stored, std::move(source)).take(); }

@@ -16,7 +16,7 @@ BOOST_DESCRIBE_STRUCT(Origin, (), (name, high, transaction))
 BOOST_DESCRIBE_STRUCT(Progress, (),
                       (generation, floor, high, is_loading, wants_reload, is_halted, error, last_change_at, lag,
                        loaded_rows, expected_rows, stand_ins, identity, snapshot, last, last_run, origins,
-                       resync_offset, loaded_at_offset, labels, files, column_edits, last_origin))
+                       resync_offset, loaded_at_offset, labels, files, column_edits, last_origin, column_filter))
 BOOST_DESCRIBE_STRUCT(Listing, (), (database, is_direct, slot))
 BOOST_DESCRIBE_STRUCT(Bookmark, (), (position, identity, error, is_after_delete, is_after_gap))
 

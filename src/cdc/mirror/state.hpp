@@ -80,6 +80,7 @@ struct Progress {
   std::vector<std::uint64_t> labels;
   /// The highest column number that the source had, captured or not.
   int last_origin = 0;
+  std::uint64_t column_filter = 0;
 };
 
 /// How far a topic or a slot has been read.

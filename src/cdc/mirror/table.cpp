@@ -45,7 +45,9 @@ void MirrorTable::load(const Image& row, std::uint64_t ordinal) {
 void MirrorTable::store_loaded() {
   mirror_.landing_.require_room();
   mirror_.weight_ -= changes_.weight();
-  changes_.store_in_background(mirror_.engine(), storage_);
+  auto update = std::make_unique<StateUpdate>(mirror_.target().owner);
+  update->set(source(), progress_);
+  changes_.store_in_background(mirror_.engine(), storage_, std::move(update));
 }
 
 void MirrorTable::add(const Version& version, const Image* before, const Image* after) {

@@ -103,6 +103,7 @@ SourceTable Catalog::describe(const json::value& listing) {
   }
   std::ranges::sort(table.labels);
   table.labels.erase(std::ranges::unique(table.labels).begin(), table.labels.end());
+  table.column_filter = hash64(file_.get("column.include.list"), hash64(file_.get("column.exclude.list")));
   table.misses_changes = !listing.at("hasEveryOperation").as_bool();
   table.column_edits = fmt::format("{:x}", hash64(table.column_edits));
   if (table.layout.columns.empty())

@@ -32,6 +32,8 @@ struct SourceTable {
   /// Changes with every ALTER of a column.
   std::string column_edits;
   int last_origin = 0;
+  /// A hash of the file's lists of columns.
+  std::uint64_t column_filter = 0;
   /// A sorted hash for each label of its enums. Renaming one changes rows unseen.
   std::vector<std::uint64_t> labels;
 

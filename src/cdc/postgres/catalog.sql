@@ -14,12 +14,13 @@ members AS (
 leaves AS (
   SELECT pg_partition_root(c.oid)::oid AS root, sum(greatest(c.reltuples, 0)) AS tuples,
          jsonb_agg(jsonb_build_object(
-           -- A partition that was created as one has its row type and its parent from one transaction.
-           'file', CASE WHEN i.xmin = t.xmin THEN '' ELSE '+' END || c.relfilenode,
+           -- Attaching a table rewrites the rows of all its columns, and not those of the system's.
+           'file', CASE WHEN EXISTS (
+                     SELECT FROM pg_attribute own JOIN pg_attribute hidden USING (attrelid)
+                     WHERE attrelid = c.oid AND own.attnum > 0 AND NOT own.attisdropped AND hidden.attnum = -1
+                       AND own.xmin = hidden.xmin AND own.cmin = hidden.cmin) THEN '' ELSE '+' END || c.relfilenode,
            'name', c.oid::regclass::text, 'identity', c.relreplident) ORDER BY c.oid) AS leaves
   FROM pg_class c
-  JOIN pg_inherits i ON i.inhrelid = c.oid
-  JOIN pg_type t ON t.oid = c.reltype
   WHERE c.relispartition AND c.relkind = 'r'
   GROUP BY 1),
 filled_in_leaves AS (SELECT pg_partition_root(attrelid)::oid, attname FROM pg_attribute WHERE atthasmissing)
@@ -28,7 +29,8 @@ SELECT jsonb_build_object(
   'leaves', coalesce(l.leaves, jsonb_build_array(jsonb_build_object(
     'file', c.relfilenode::text, 'name', c.oid::regclass::text, 'identity', c.relreplident))),
   'lastOrigin', c.relnatts, 'rows', coalesce(l.tuples, c.reltuples)::int8,
-  'identity', concat_ws(' ', c.oid, p.oid, (SELECT r.oid FROM pg_publication_rel r WHERE r.prpubid = p.oid AND r.prrelid = c.oid)),
+  'identity', concat_ws(' ', c.oid, p.oid, p.xmin::text,
+                        (SELECT r.oid FROM pg_publication_rel r WHERE r.prpubid = p.oid AND r.prrelid = c.oid)),
   'hasEveryOperation', coalesce(p.pubinsert AND p.pubupdate AND p.pubdelete AND p.pubtruncate, true),
   'key', (SELECT to_jsonb((i.indkey::int2[])[0:i.indnkeyatts - 1]) FROM pg_index i
           WHERE i.indrelid = c.oid AND i.indimmediate

@@ -18,7 +18,7 @@ bool takes_changes(const MirrorTable& table) {
 
 void adopt(const SourceTable& source, MirrorTable& table) {
   table.follow(source.layout);
-  if (table.progress().last_origin != source.last_origin) table.edit().last_origin = source.last_origin;
+  record_columns(source, table);
 }
 
 bool matches(const Relation& relation, const SourceTable& source) {
@@ -69,12 +69,8 @@ void FollowedTables::review_table(const SourceTable& source) {
     if (progress.wants_reload || progress.is_loading) table.edit().wants_reload = table.edit().is_loading = false;
     return;
   }
-  if (source.misses_changes) {
-    // The stream starts again, and says what to run. The table is loaded once that has been done.
-    table.edit().identity.clear();
-    mirror_.flush();
-    fail(Fault::Conflict, "the publication now leaves out some kinds of change");
-  }
+  // The stream starts again, and says what to run. Any ALTER of the publication's options gives a new identity.
+  if (source.misses_changes) fail(Fault::Conflict, "the publication now leaves out some kinds of change");
   if (progress.wants_reload) return;
   if (!copies_rows_ && !progress.is_loading && (!table.exists() || progress.is_halted)) {
     if (table.exists()) {

@@ -35,7 +35,7 @@ void load_table(Connection& connection, const SourceTable& source, Lsn snapshot,
   for (const std::string& row_source : source.row_sources) connection.copy_out(source.copy_sql(row_source), take);
 
   record_origin(source, table);
-  table.edit().last_origin = source.last_origin;
+  record_columns(source, table);
   table.edit().floor = Version(table.progress().generation, {.major = snapshot});
   table.finish_load();
   mirror.flush();
@@ -54,6 +54,13 @@ void record_origin(const SourceTable& source, MirrorTable& table) {
   progress.files = source.files;
   progress.column_edits = source.column_edits;
   progress.labels = source.labels;
+}
+
+void record_columns(const SourceTable& source, MirrorTable& table) {
+  if (table.progress().last_origin == source.last_origin && table.progress().column_filter == source.column_filter)
+    return;
+  table.edit().last_origin = source.last_origin;
+  table.edit().column_filter = source.column_filter;
 }
 
 Loader::Loader(const Assignment& assignment, std::set<TableName> tables)

@@ -12,6 +12,9 @@ namespace wadi::cdc::postgres {
 /// Notes which table, in which state of the catalog, the copy's rows come from.
 void record_origin(const SourceTable& source, MirrorTable& table);
 
+/// Notes which columns the source had, and which the file captured, when the copy last had the source's layout.
+void record_columns(const SourceTable& source, MirrorTable& table);
+
 /// Copies tables out of one snapshot, on a thread and through a mirror of its own. No other mirror may touch them until
 /// it is done. Each is finished on its own, with the snapshot's place in the log as its floor, so the stream has to
 /// come again from where it was when this began.

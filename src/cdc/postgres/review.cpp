@@ -56,14 +56,16 @@ std::string change_of_files(const SourceTable& source, const Progress& progress)
 
 std::string reason_to_reload(const SourceTable& source, const MirrorTable& table) {
   if (source.identity != table.progress().identity)
-    return "it was created or published again, or its filter or masks have changed";
+    return "it was created or published again, or its publication, filter or masks have changed";
   if (std::string reason = change_of_files(source, table.progress()); !reason.empty()) return reason;
   const Evolution evolution = evolve(table.layout(), source.layout);
   if (!std::ranges::includes(source.labels, table.progress().labels))
     return "a label of an enum was renamed, or an enum's column dropped";
   for (const Column& column : evolution.layout.columns) {
-    // A column from before the copy that is captured only now.
-    if (column.id > table.layout().last_id && column.origin <= table.progress().last_origin) {
+    // Its earlier values have passed in the log while it was left out.
+    const bool was_left_out =
+        column.origin <= table.progress().last_origin || source.column_filter != table.progress().column_filter;
+    if (column.id > table.layout().last_id && was_left_out) {
       return fmt::format("column {} is captured now", column.name);
     }
   }
