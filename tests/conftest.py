@@ -17,7 +17,7 @@ from tests.harness.kafka import Kafka
 from tests.harness.nodes import SharedServices
 from tests.harness.proxy import FaultProxy
 
-ALWAYS_ON_NODES = {"test_counted_once.py", "test_logs.py", "test_search_results.py"}
+ALWAYS_ON_NODES = {"test_execution_members.py", "test_rejects.py", "test_search_results.py"}
 # What only a single node has: the files of its spool, its backups, one batch for all that waits, a restart that makes
 # it forget which agents are live, and connectors that run wherever they are asked about.
 SINGLE_NODE_ONLY = re.compile(

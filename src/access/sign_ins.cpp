@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view cookie_start = "wadi_session=";
 constexpr Millis sign_in_lifetime = 12 * hour_ms;
 constexpr std::size_t most_for_a_token = 100;
-constexpr std::string_view shared_kind = "sign-in";
+constexpr std::string_view sign_in_kind = "sign-in";
 
 std::string hash_of_cookie(const http::Request& request) {
   for (const std::string& cookie : split(request.header("cookie"), ";")) {
@@ -26,7 +26,7 @@ std::string hash_of_cookie(const http::Request& request) {
 }  // namespace
 
 SignIns::SignIns(bool over_tls, landing::SharedState* shared)
-    : over_tls_(over_tls), shared_(shared), watch_(shared, shared_kind, std::bind_front(&SignIns::apply, this)) {}
+    : over_tls_(over_tls), shared_(shared), watch_(shared, sign_in_kind, std::bind_front(&SignIns::apply, this)) {}
 
 std::string SignIns::begin(const std::string& token_id) {
   const std::string secret = random_hex();
@@ -59,7 +59,7 @@ std::string SignIns::end(const http::Request& request) {
 }
 
 void SignIns::save(const std::string& hash, const json::value& sign_in) {
-  shared_ != nullptr ? shared_->put(shared_kind, hash, sign_in) : apply(hash, sign_in);
+  shared_ != nullptr ? shared_->put(sign_in_kind, hash, sign_in) : apply(hash, sign_in);
 }
 
 void SignIns::apply(const std::string& hash, const json::value& sign_in) {
