@@ -22,14 +22,13 @@ kafka::Subscription subscription(const Settings& settings, std::string_view purp
   return {.brokers = settings.kafka_brokers, .properties = std::move(properties), .group = name, .topics = {name}};
 }
 
-/// They have been acknowledged, and nothing would store them.
-const Settings& unless_records_wait(const Settings& settings, const std::filesystem::path& spool) {
-  if (!exists(spool)) return settings;
-  if (const auto waiting = landing::Spool(spool, {}).status().used.records; waiting > 0) {
+/// Refuses while records wait in the spool: they have been acknowledged, and nothing would store them.
+kafka::Subscription state_subscription(const Settings& settings, const std::filesystem::path& spool) {
+  if (const auto waiting = exists(spool) ? landing::Spool(spool, {}).status().used.records : 0; waiting > 0) {
     fail(Fault::Conflict, "{} records wait in {}; serve with ingestion.log=spool until they are stored", waiting,
          spool.string());
   }
-  return settings;
+  return subscription(settings, "state");
 }
 
 std::string host_name() {
@@ -41,7 +40,7 @@ std::string host_name() {
 }  // namespace
 
 Nodes::Nodes(const Settings& settings, const std::filesystem::path& directory, const landing::LogOptions& options)
-    : state(subscription(unless_records_wait(settings, directory / "spool"), "state")),
+    : state(state_subscription(settings, directory / "spool")),
       log(subscription(settings, "log"), static_cast<int>(settings.log_partitions), options),
       lease_subscription_(subscription(settings, "state")) {
   lease_subscription_.group += "-lease";

@@ -48,7 +48,7 @@ void TopicLog::set_feeds(const std::vector<landing::Feed*>& feeds) {
 }
 
 void TopicLog::start() {
-  member_.emplace(subscription_, partitions_, options_);
+  member_ = std::make_unique<Member>(subscription_, partitions_, options_);
   patiently([this] { backlog_.measure(/*exactly=*/false); });
   measurer_ = run_periodically(measuring_interval, [this] { backlog_.measure(/*exactly=*/false); });
 }

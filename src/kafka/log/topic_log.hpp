@@ -67,7 +67,7 @@ class TopicLog final : public landing::Log {
   std::condition_variable completed_;
 
   Producer producer_;
-  std::optional<Member> member_;
+  std::unique_ptr<Member> member_;
   std::jthread measurer_;
 };
 
