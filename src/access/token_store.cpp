@@ -13,7 +13,7 @@ namespace {
 constexpr std::int64_t format_version = 1;
 constexpr std::string_view text_prefix = "wadi_";
 constexpr std::size_t id_bytes = 6;
-constexpr std::string_view shared_kind = "token";
+constexpr std::string_view token_kind = "token";
 
 json::value or_null(const std::string& text) { return text.empty() ? nullptr : json::value(text); }
 
@@ -38,6 +38,12 @@ json::object stored_form(const Token& token) {
   json::object stored = token.describe();
   stored["sha256"] = token.hash;
   return stored;
+}
+
+void write_file(const std::filesystem::path& path, const std::vector<Token>& tokens) {
+  json::array stored;
+  std::ranges::transform(tokens, std::back_inserter(stored), stored_form);
+  replace_file(path, json::serialize(json::object{{"version", format_version}, {"tokens", stored}}) + "\n");
 }
 
 void add_or_replace(std::vector<Token>& tokens, const Token& token) {
@@ -74,14 +80,16 @@ TokenStore::TokenStore(const std::filesystem::path& directory, landing::SharedSt
     : path_(directory / file_name), shared_(shared) {
   read_own_file();
   if (shared_ == nullptr) return;
-  const auto known = shared_->all(shared_kind);
+  const auto known = shared_->all(token_kind);
   for (const Token& token : std::exchange(tokens_, {})) {
     if (!known.contains(token.holder.id)) save(token);
   }
-  watch_.emplace(shared_, shared_kind, [this](const std::string&, const json::value& stored) {
+  watch_.emplace(shared_, token_kind, [this](const std::string&, const json::value& stored) {
     const Token token = read_token(stored);
     const std::scoped_lock lock(tokens_mutex_);
     add_or_replace(tokens_, token);
+    // Else it would work again on a node that goes back to its own file.
+    if (token.revoked_at && exists(path_)) write_file(path_, tokens_);
   });
 }
 
@@ -140,15 +148,13 @@ std::optional<Token> TokenStore::find(std::string_view id) const {
 
 void TokenStore::save(const Token& token) {
   if (shared_ != nullptr) {
-    shared_->put(shared_kind, token.holder.id, stored_form(token));
+    shared_->put(token_kind, token.holder.id, stored_form(token));
     pause({}, landing::SharedState::spreading_time);
     return;
   }
   std::vector<Token> tokens = list();
   add_or_replace(tokens, token);
-  json::array stored;
-  std::ranges::transform(tokens, std::back_inserter(stored), stored_form);
-  replace_file(path_, json::serialize(json::object{{"version", format_version}, {"tokens", stored}}) + "\n");
+  write_file(path_, tokens);
   const std::scoped_lock lock(tokens_mutex_);
   tokens_ = std::move(tokens);
 }

@@ -35,6 +35,7 @@ void take_backup(const Target& target, const std::string& file) {
   }
   backup::ArchiveWriter archive(file);
   Session session(target);
+  session.require_served_tables();
   session.leave_retention_alone();
   const json::value begun = json::parse(session.post("/backups", {}));
   const std::string path = "/backups/" + text_of(begun.at("id"));
@@ -70,10 +71,15 @@ void require_same_names(const Settings& settings, const json::object& manifest) 
 
 /// The group has gone on since the backup, and would skip the records in between.
 void rewind_kafka(const Settings& settings, const json::value& positions) {
-  if (positions.is_null()) return;
-  const std::string topic = text_of(positions.at("topic"));
+  if (positions.is_null() && settings.cdr_topic.empty()) return;
+  // With no offsets the topic is read from its start, which does no harm.
+  const std::string topic = positions.is_null() ? settings.cdr_topic : text_of(positions.at("topic"));
   if (topic == settings.cdr_topic) {
-    kafka::Group(cdr_subscription(settings)).rewind(json::value_to<kafka::Offsets>(positions.at("offsets")));
+    const auto offsets =
+        positions.is_null() ? kafka::Offsets() : json::value_to<kafka::Offsets>(positions.at("offsets"));
+    if (const std::int64_t lost = kafka::Group(cdr_subscription(settings)).rewind(offsets); lost > 0) {
+      warn(fmt::format("{} messages of {} that came after the backup are no longer in Kafka", lost, topic));
+    }
     return;
   }
   warn(fmt::format("the consumer group is not rewound, because cdr.topic is not {}; its offsets were {}", topic,

@@ -45,4 +45,15 @@ void DataDirectory::announce(const std::string& url, const http::ApiAddress& own
   has_announced_ = true;
 }
 
+void DataDirectory::note_tables(const std::string& place) {
+  if (!exists(path_ / "tables") || read_file(path_ / "tables") != place) replace_file(path_ / "tables", place);
+}
+
+void DataDirectory::require_tables(const std::string& place) const {
+  const std::string noted = exists(path_ / "tables") ? read_file(path_ / "tables") : place;
+  if (noted == place) return;
+  fail(Fault::Conflict, "{} was served with {}, and these settings name {}; pass the server's --config", path_.string(),
+       noted, place);
+}
+
 }  // namespace wadi::app

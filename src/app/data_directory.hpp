@@ -30,6 +30,10 @@ class DataDirectory {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   void announce(const std::string& url, const http::ApiAddress& owner_access);
 
+  /// Where the tables were when it was last served. A command with other settings would find empty ones.
+  void note_tables(const std::string& place);
+  void require_tables(const std::string& place) const;
+
  private:
   std::filesystem::path path_;
   File lock_;

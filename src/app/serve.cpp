@@ -75,6 +75,7 @@ void serve(Settings settings, bool with_demo) {
   http::Server server(server_options(service.settings));
   service.start(server.url());
   const http::ApiAddress owner_access{.url = server.owner_url(), .token = service.guard.owner_secret()};
+  service.directory->note_tables(service.place_of_tables());
   service.directory->announce(server.url(), owner_access);
   server.start(service.router);
   spdlog::info("serving at {}, with data in {}", server.url(), service.settings.data_directory);

@@ -47,6 +47,11 @@ class Service {
 
   [[nodiscard]] backup::Subject backup_subject();
 
+  [[nodiscard]] std::string place_of_tables() const {
+    return fmt::format("the database {} {}", database.schema().database,
+                       settings.clickhouse_url.empty() ? "in the embedded ClickHouse" : "on a ClickHouse server");
+  }
+
   /// For a source that does not pass through the spool: throws if storing would fill the embedded database's disk.
   void require_room_to_store() const {
     if (settings.clickhouse_url.empty()) spool->require_free_space();

@@ -19,6 +19,11 @@ class Session {
     service_->cdr.database().leave_retention_alone();
   }
 
+  /// Throws if this works on a data directory whose server had its tables elsewhere.
+  void require_served_tables() const {
+    if (service_) service_->directory->require_tables(service_->place_of_tables());
+  }
+
   std::string get(std::string_view path) { return api_->call("GET", path); }
   std::string post(std::string_view path, const json::object& body) {
     return api_->call("POST", path, json::serialize(body));

@@ -28,8 +28,8 @@ void Cdc::add_routes(http::Router& router) {
        .response = "Connector[]",
        .handler = http::answer_json([this](const auto&) { return report_.connectors(/*with_rows=*/true); })});
 
-  const auto add_action = [&](std::string_view name, std::string_view summary, const std::string& body, const std::string& response,
-                              auto act) {
+  const auto add_action = [&](std::string_view name, std::string_view summary, const std::string& body,
+                              const std::string& response, auto act) {
     router.add_api({.method = "POST",
                     .path = fmt::format("/cdc/connectors/{{name}}/{}", name),
                     .summary = fmt::format("Change data capture: {}", summary),

@@ -42,10 +42,13 @@ std::map<Offsets::key_type, Commit> Group::commits() {
   return commits;
 }
 
-void Group::rewind(const Offsets& offsets) {
+std::int64_t Group::rewind(const Offsets& offsets) {
+  std::int64_t lost = 0;
   list_partitions();
   PartitionList list;
   for (const auto& [partition, begin] : edges(RD_KAFKA_OFFSET_BEGINNING)) {
+    if (offsets.contains(partition) && offsets.at(partition) >= 0)
+      lost += std::max<std::int64_t>(0, begin - offsets.at(partition));
     list.add(partition.first, partition.second,
              std::max(begin, offsets.contains(partition) ? offsets.at(partition) : 0));
   }
@@ -56,6 +59,7 @@ void Group::rewind(const Offsets& offsets) {
   }
   check(error);
   offsets_in(list);
+  return lost;
 }
 
 /// As times, RD_KAFKA_OFFSET_BEGINNING and RD_KAFKA_OFFSET_END stand for the earliest and the latest offset.

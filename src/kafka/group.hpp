@@ -25,7 +25,8 @@ class Group {
   Offsets edges(std::int64_t which);
 
   /// Commits these, and the start of every other partition. The group must have no members.
-  void rewind(const Offsets& offsets);
+  /// Gives the number of messages after those offsets that the topics no longer have.
+  std::int64_t rewind(const Offsets& offsets);
 
  private:
   [[nodiscard]] PartitionList partitions(std::int64_t offset) const;

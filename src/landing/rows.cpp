@@ -11,8 +11,9 @@ void BatchBlock::store(const Landing& landing, const clickhouse::Table& table, M
   if (landing.batch.confirm_ownership) landing.batch.confirm_ownership();
   // The block is stored whole or not at all, so looking for any one of its rows is enough.
   std::string row = table.time_column.empty() ? "1" : table.time_column + " = " + clickhouse::instant(time);
-  if (!table.shard_key.empty() && landing.engine.cluster() != nullptr) {
-    // That holds for each shard's share, which may lack this row.
+  const bool is_sharded = !table.shard_key.empty() && landing.engine.cluster() != nullptr;
+  if (is_sharded || (landing.batch.confirm_ownership && !table.time_column.empty())) {
+    // A shard's share may lack this row. So may another node's attempt, if an application was dismissed in between.
     const auto [first, last] = bounds_of(table.time_column);
     row = fmt::format("{} BETWEEN {} AND {}", table.time_column, clickhouse::instant(first), clickhouse::instant(last));
   }

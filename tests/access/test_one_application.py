@@ -73,3 +73,18 @@ def test_another_applications_agent_is_out_of_reach(server, shop):
     shop.post("/api/v1/agents/bank-1/deregister").expect(403)
 
     assert [agent["status"] for agent in server.get("/agents", application="bank")] == ["LIVE"]
+
+
+def test_it_cannot_write_under_the_instance_of_another_application(server, shop):
+    server.api.post("/agents/register", {"instanceId": "teller-1", "applicationId": "teller"}).expect(200)
+
+    shop.post("/api/v1/data/metrics", {"instanceId": "teller-1", "metricName": "heap", "metricValue": 1}).expect(403)
+
+
+def test_heartbeats_cannot_add_routes_without_end(shop):
+    def heartbeat(first):
+        states = {f"{number:04000}": "Started" for number in range(first, first + 300)}
+        return shop.post("/api/v1/agents/busy/heartbeat", {"applicationId": "shop", "routeStates": states})
+
+    heartbeat(0).expect(200, 204)
+    assert "2 MiB" in heartbeat(300).expect(413).json()["error"]

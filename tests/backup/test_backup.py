@@ -239,3 +239,12 @@ def test_a_restore_that_was_killed_is_not_served(embedded_fleet):
     (wadi.data_dir / "restoring").touch()
 
     assert "did not finish" in wadi.refusal_to_start()
+
+
+def test_a_stopped_server_is_not_backed_up_with_other_settings(http_fleet, tmp_path):
+    wadi = http_fleet.start()
+    wadi.stop()
+    del wadi.settings["clickhouse.url"]
+
+    assert "on a ClickHouse server" in failure_of(wadi.cli("backup", tmp_path / "empty"))
+    assert not (tmp_path / "empty").exists()

@@ -12,9 +12,27 @@ constexpr Millis listed_when_gone = day_ms;
 constexpr std::size_t max_agents = 100'000;
 constexpr std::size_t max_waiting_changes = 100'000;
 
+/// Each new route has the whole list written to disk again.
+void check_routes(const Agent& agent, const std::map<std::string, std::string>& reported = {}) {
+  constexpr std::size_t max_routes = 20'000;
+  constexpr std::size_t max_bytes = 2 << 20;
+  std::size_t routes = agent.routes.size();
+  std::size_t bytes = 0;
+  for (const auto& [route, known] : agent.routes) bytes += route.size();
+  for (const auto& [route, state] : reported) {
+    if (agent.routes.contains(route)) continue;
+    ++routes;
+    bytes += route.size();
+  }
+  if (routes > max_routes || bytes > max_bytes) {
+    fail(Fault::TooLarge, "an agent may have {} routes, whose ids take {} MiB", max_routes, max_bytes >> 20);
+  }
+}
+
 }  // namespace
 
 Agent AgentRegistry::enrol(Agent agent, Millis time) {
+  check_routes(agent);
   const std::scoped_lock lock(mutex_);
   if (const auto known = agents_.find(agent.instance); known != agents_.end()) {
     Agent& before = known->second;
@@ -44,6 +62,7 @@ std::optional<Agent> AgentRegistry::heartbeat(const std::string& instance, const
     return enrol(std::move(agent), time);
   }
   Agent& agent = found->second;
+  check_routes(agent, route_states);
   age(agent, time);
   agent.last_heard = time;
   agent.awaited = false;

@@ -15,7 +15,8 @@ constexpr std::size_t spare_lines = 1000;
 }  // namespace
 
 Roster::Roster(std::filesystem::path path, landing::SharedState* shared) : path_(std::move(path)), shared_(shared) {
-  if (!exists(path_)) return;
+  // Nodes must agree on an instance's application, so what this one knew alone does not count.
+  if (shared_ != nullptr || !exists(path_)) return;
   for (const std::string& line : split(read_file(path_), "\n")) {
     ++lines_;
     json::error_code torn;

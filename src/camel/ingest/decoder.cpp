@@ -25,6 +25,11 @@ std::string_view SenderDecoder::read_pairs(const Field& object) {
   return pairs_.view();
 }
 
+void SenderDecoder::require_own_instance() {
+  if (!context_.agents.knows(sender_.instance)) return;
+  context_.caller.require_application(context_.agents.owner_of(sender_.instance).application);
+}
+
 void SenderDecoder::add_defaults() {
   auto known = owner_by_instance_.find(sender_.instance);
   if (known == owner_by_instance_.end()) {

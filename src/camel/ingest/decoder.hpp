@@ -47,6 +47,7 @@ class SenderDecoder : public landing::JsonDecoder {
   Sender read_sender(const landing::Members<Slot>& members) {
     sender_ = {members[Slot::Environment].label(), members[Slot::Application].label(), members[Slot::Instance].label()};
     if (sender_.environment.empty() || sender_.application.empty()) add_defaults();
+    if (!context_.caller.application.empty()) require_own_instance();
     context_.caller.require_application(sender_.application);
     return sender_;
   }
@@ -62,6 +63,8 @@ class SenderDecoder : public landing::JsonDecoder {
 
  private:
   void add_defaults();
+  /// Charts go by instance, so one application's token must not write under another's.
+  void require_own_instance();
 
   DecoderContext context_;
   MaskingWriter writer_;

@@ -33,7 +33,7 @@ class KafkaPipeline final : public Pipeline {
         prefix_(file_.get("topic.prefix")),
         own_topics_(file_.topics, "wadi.topics") {
     kafka_.properties["auto.offset.reset"] = "error";
-    if (!kafka.connect_url.empty()) connect_.emplace(kafka.connect_url, file_.name, config_);
+    if (!kafka.connect_url.empty()) connect_ = std::make_unique<Connect>(kafka.connect_url, file_.name, config_);
   }
 
   void run(const std::stop_token& stop) override {
@@ -235,7 +235,7 @@ class KafkaPipeline final : public Pipeline {
   const Patterns own_topics_;
   Millis level_at_ = 0;
 
-  std::optional<Connect> connect_;
+  std::unique_ptr<Connect> connect_;
   bool is_configured_ = false;
   Millis restarted_at_ = 0;
   std::atomic<bool> awaits_snapshot_ = false;

@@ -50,6 +50,7 @@ void Backlog::measure(bool exactly) try {
   const Offsets begins = group_.edges(RD_KAFKA_OFFSET_BEGINNING);
   const Offsets ends = group_.edges(RD_KAFKA_OFFSET_END);
   std::vector<Range> waiting;
+  waiting.reserve(known_.size());
   for (std::int32_t partition = 0; partition < std::ssize(known_); ++partition) {
     waiting.emplace_back(std::max(checkpoints.at(partition).stored_to, begins.at({topic_, partition})),
                          ends.at({topic_, partition}));
