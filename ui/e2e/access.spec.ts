@@ -56,7 +56,7 @@ test("a viewer reads, is offered nothing more, and is out once revoked", async (
 
   await page.goto("/?app=billing");
   await expect(page.getByRole("link", { name: "pay" }).first()).toBeVisible();
-  await expect(page.getByRole("button", { name: /Dismiss|SLA$/ })).toHaveCount(0);
+  await expect(page.getByRole("button", { name: /Dismiss|(?<!Within )SLA/ })).toHaveCount(0);
   await expect(page.getByRole("link", { name: "SQL" })).toHaveCount(0);
 
   await closed.command("token", "revoke", token);
