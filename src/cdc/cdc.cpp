@@ -56,7 +56,7 @@ void Cdc::add_routes(http::Router& router) {
                   .path = "/cdc/events",
                   .summary = "Change data capture: Apply Debezium events, one a line, to one table",
                   .query = "EventImport",
-                  .body = "application/x-ndjson",
+                  .body = "text/plain",
                   .response = "ImportAccount",
                   .handler = http::answer([this](http::Request& request) {
                     return http::json_response(import_events(landing_, options_, request));

@@ -57,6 +57,9 @@ std::string structure_sql(const Layout& layout, std::span<const std::size_t> pla
 }
 
 void prepare_database(clickhouse::Engine& engine, const std::string& database, const std::string& tenant) {
+  if (shortened(database) != database || database.contains('\0')) {
+    fail(Fault::Invalid, "the database's name is too long or has a NUL in it; name another");
+  }
   const std::string mark = "Wadi mirrors of tenant " + tenant;
   Query query;
   query.sql = fmt::format(R"(

@@ -3328,7 +3328,7 @@ export interface paths {
             };
             requestBody?: {
                 content: {
-                    "application/x-ndjson": unknown;
+                    "text/plain": unknown;
                 };
             };
             responses: {
